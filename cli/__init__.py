@@ -1,0 +1,1 @@
+"""The command line: a view of the event stream."""

@@ -1,0 +1,61 @@
+"""The `orkeon` command. Each subcommand is imported only when it is used."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from orkeon import __version__
+from orkeon.cli.text import inert
+from orkeon.grammar.errors import Exit, OrkeonError
+
+COMMANDS = (
+    "init", "doctor", "forge", "run", "check", "compile", "judge", "fmt", "explain", "schema", "studio",
+)  # fmt: skip
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"orkeon.cli.commands.{cmd_name}").command
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="orkeon %(version)s")
+def orkeon() -> None:
+    """Forge a team of AI agents from a need, try it, and keep it as a plain folder.
+
+    \b
+    Example:
+      orkeon init
+      orkeon forge "summarise my supplier's offers every morning"
+    """
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return int(orkeon.main(arguments, "orkeon", standalone_mode=False) or Exit.OK)
+    except click.ClickException as error:
+        error.show()
+        return Exit.REFUSED
+    except click.Abort:
+        return Exit.INTERRUPTED
+    except OrkeonError as error:
+        click.echo(f"error: {inert(str(error))}", err=True)
+        return error.status
+    except OSError as error:
+        click.echo(f"error: {inert(str(error))}", err=True)
+        return Exit.FAILED
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    sys.exit(run(sys.argv[1:]))

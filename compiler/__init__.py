@@ -1,0 +1,1 @@
+"""The passes and back ends: IR in, file contents out."""

@@ -1,0 +1,1 @@
+"""The compiler's contact with the disk, and its Python API."""

@@ -1,0 +1,1 @@
+"""The cycle from a need to a promoted team."""

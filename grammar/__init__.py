@@ -1,0 +1,1 @@
+"""The source languages and the IR: text in, IR and diagnostics out."""

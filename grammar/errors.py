@@ -1,0 +1,24 @@
+"""The one exception that reaches users, and the exit statuses."""
+
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    OK = 0
+    REFUSED = 1
+    FAILED = 2
+    NOT_CONFORMING = 3
+    INTERRUPTED = 130
+
+
+class OrkeonError(Exception):
+    """A fault that the user can act on. The message names the cause and the way out, on one line."""
+
+    def __init__(self, code: str, message: str, status: Exit = Exit.REFUSED) -> None:
+        super().__init__(code, message, status)
+        self.code = code
+        self.message = message
+        self.status = status
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}"

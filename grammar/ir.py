@@ -1,0 +1,132 @@
+"""The IR that every spelling lowers to. It knows nothing of formats."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from attrs import field, frozen
+
+Kind = Literal["must", "should"]
+CrewFormat = Literal["yaml", "script"]
+
+
+@frozen
+class Span:
+    """Lines and columns count from 1; line 0 means that the source has no positions."""
+
+    file: str = ""
+    line: int = 0
+    column: int = 0
+    end_line: int = 0
+    end_column: int = 0
+
+
+@frozen
+class Located:
+    """`spans` is keyed by attribute (`role`), item (`tools.0`), or `""` for the entity itself."""
+
+    spans: Mapping[str, Span] = field(factory=dict, eq=False, repr=False, kw_only=True)
+
+    def span(self, part: str = "") -> Span:
+        """The position of `part`, or of the nearest thing that holds it."""
+        while part and part not in self.spans:
+            part = part.rpartition(".")[0]
+        return self.spans.get(part, Span())
+
+
+@frozen
+class Input(Located):
+    name: str
+    description: str = ""
+    example: str = ""
+
+
+@frozen
+class Criterion(Located):
+    id: str
+    statement: str
+    kind: Kind = "must"
+    # Check-language source, one check each. Empty: the statement's own words decide.
+    checks: tuple[str, ...] = ()
+    # The checks cover only part of the statement: they can fail it, never pass it.
+    partial: bool = False
+
+
+@frozen
+class Brief(Located):
+    goal: str
+    acceptance: tuple[Criterion, ...] = ()
+    context: str = ""
+    inputs: tuple[Input, ...] = ()
+    output_format: str = ""
+    output_description: str = ""
+    constraints: tuple[str, ...] = ()
+    tool_hints: tuple[str, ...] = ()
+    variables: Mapping[str, str] = field(factory=dict)
+    initial_context: str = ""
+    language: str = ""
+    # Virtual paths of the files that the work starts from.
+    files: tuple[str, ...] = ()
+    # Whether the user asked for network tools, and the hosts that they named.
+    network: bool = False
+    hosts: tuple[str, ...] = ()
+
+    @property
+    def sample(self) -> dict[str, str]:
+        """The variables of a trial: each input's example, unless the sample overrides it."""
+        return {item.name: item.example for item in self.inputs if item.example} | dict(self.variables)
+
+
+@frozen
+class Deliverable(Located):
+    path: str
+    source: str = "final_message"
+    format: str = ""
+    schema_inline: str = ""
+    schema_path: str = ""
+
+
+@frozen
+class Agent(Located):
+    key: str
+    role: str
+    goal: str
+    backstory: str = ""
+    tools: tuple[str, ...] = ()
+    allow_delegation: bool = False
+    max_iterations: int | None = None
+
+
+@frozen
+class Task(Located):
+    key: str
+    description: str
+    expected_output: str
+    agent: str = ""
+    dependencies: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    deliverable: Deliverable | None = None
+
+
+@frozen
+class Crew(Located):
+    """A blueprint."""
+
+    name: str
+    goal: str
+    agents: tuple[Agent, ...] = ()
+    tasks: tuple[Task, ...] = ()
+    process: str = "sequential"
+    manager: str = ""
+    verbose: bool = False
+    memory: bool = False
+    rationale: str = ""
+    # Roots that the source declares; rendering adds those that the tasks use.
+    mounts: tuple[str, ...] = ()
+    # Virtual paths and URLs of which the team sees only what changed since its last successful run.
+    watch: tuple[str, ...] = ()
+
+
+@frozen
+class Program:
+    brief: Brief | None = None
+    crew: Crew | None = None

@@ -1,0 +1,1 @@
+"""The rules and the tool catalogue as data, and the engine that evaluates them."""

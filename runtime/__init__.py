@@ -1,0 +1,1 @@
+"""Models, mounts, tools, running a crew, and judging what it wrote."""

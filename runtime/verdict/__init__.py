@@ -1,0 +1,1 @@
+"""Checks, the model judge, and the verdict that they add up to."""

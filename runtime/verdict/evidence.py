@@ -1,0 +1,33 @@
+"""What a verdict may look at: only what one run wrote, and the inputs that it had."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from attrs import field, frozen
+
+if TYPE_CHECKING:
+    from orkeon.runtime.documents.content import Document
+    from orkeon.runtime.mounts import Mounts
+
+
+@frozen
+class Evidence:
+    # The last task's answer.
+    output: str
+    # Virtual path to text, for each file that this run delivered.
+    deliverables: Mapping[str, str] = field(factory=dict)
+    # Where a check finds an input file that it names.
+    mounts: "Mounts | None" = None
+    # What the run really read, by virtual path or URL: files, pages, and the results of queries over them.
+    # None when there is no call log, as for an output judged on its own.
+    sources: "Mapping[str, Document] | None" = None
+    # For each watched input, only its new and changed part. Coverage applies to this.
+    fresh: "Mapping[str, Document]" = field(factory=dict)
+    # The variables and initial context that the user gave.
+    given: Mapping[str, str] = field(factory=dict)
+    # Why the run failed, if it did.
+    error: str = ""
+    # Task key to the virtual path that it should have delivered.
+    missing: Mapping[str, str] = field(factory=dict)
+    # One sentence for each input that was left partly unread.
+    unread: tuple[str, ...] = ()

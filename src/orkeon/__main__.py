@@ -1,0 +1,3 @@
+from orkeon.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The browser wizard: a view of the event stream."""

@@ -1,0 +1,53 @@
+import contextlib
+import io
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from orkeon.cli.main import run
+from support.model_server import ModelServer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_user_folders(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("user")
+    for name in ("CONFIG", "DATA", "STATE"):
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+    for name in list(os.environ):
+        if name.startswith("ORKEON_") and name != "ORKEON_TEST_DATA":
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """A scripted model server, which `orkeon` is set up to use."""
+    server = ModelServer()
+    monkeypatch.setenv("ORKEON_PROVIDER", "custom")
+    monkeypatch.setenv("ORKEON_BASE_URL", server.url)
+    monkeypatch.setenv("ORKEON_MODEL", "scripted")
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def orkeon(tmp_path, monkeypatch):
+    """Run the command line in `tmp_path`, in this process to keep the suite quick."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, stdin=""):
+        words = [str(word) for word in arguments]
+        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+        with monkeypatch.context() as patch, contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), "utf-8"))
+            status = run(words)
+        printed = (stream.buffer.getvalue().decode() for stream in (out, err))
+        return subprocess.CompletedProcess(words, status, *printed)
+
+    return call
