@@ -1,0 +1,1 @@
+"""One module per output. Each returns file contents and touches nothing."""

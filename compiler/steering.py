@@ -1,0 +1,74 @@
+"""Criteria steer the run: they are written into the last task, and lifted out again when a crew is read."""
+
+import json
+
+from attrs import evolve
+
+from orkeon.compiler.graph import ordered
+from orkeon.compiler.roots import with_mounts
+from orkeon.grammar.ir import Brief, Crew, Deliverable, Program, Task
+
+_HEADINGS = {"en": "\n\nRequirements:\n", "fr": "\n\nExigences :\n"}
+
+
+def steer(program: Program) -> Crew:
+    """The crew as it runs: its last task knows the criteria, and its mounts are complete."""
+    if program.crew is None:
+        raise ValueError("only a program with a crew can be steered")
+    crew, brief = with_mounts(program.crew), program.brief
+    if not (brief and brief.acceptance and crew.tasks):
+        return crew
+    last = ordered(crew)[-1]
+    return evolve(crew, tasks=tuple(_steered(task, brief) if task is last else task for task in crew.tasks))
+
+
+def lift(crew: Crew, brief: Brief | None) -> Crew:
+    """Take out of the tasks what `steer` put in. Lines that were added or changed by hand stay."""
+    if not (brief and brief.acceptance):
+        return crew
+    return evolve(crew, tasks=tuple(_lifted(task, brief) for task in crew.tasks))
+
+
+def _steered(task: Task, brief: Brief) -> Task:
+    deliverable = task.deliverable
+    if deliverable and _is_json(deliverable) and not (deliverable.schema_inline or deliverable.schema_path):
+        deliverable = evolve(deliverable, schema_inline=_schema(brief))
+    expected = task.expected_output + _heading(brief) + "\n".join(_requirements(brief))
+    return evolve(task, expected_output=expected, deliverable=deliverable)
+
+
+def _lifted(task: Task, brief: Brief) -> Task:
+    expected, heading, listed = task.expected_output.rpartition(_heading(brief))
+    if not heading:
+        return task
+    ours, lines = set(_requirements(brief)), listed.split("\n")
+    if ours.isdisjoint(lines):
+        return task
+    if others := [line for line in lines if line and line not in ours]:
+        expected = "\n".join([expected, *others])
+    deliverable = task.deliverable
+    if deliverable and deliverable.schema_inline and deliverable.schema_inline == _schema(brief):
+        deliverable = evolve(deliverable, schema_inline="")
+    return evolve(task, expected_output=expected, deliverable=deliverable)
+
+
+def _heading(brief: Brief) -> str:
+    return _HEADINGS.get(brief.language, _HEADINGS["en"])
+
+
+def _requirements(brief: Brief) -> list[str]:
+    return ["- " + " ".join(criterion.statement.split()) for criterion in brief.acceptance]
+
+
+def _is_json(deliverable: Deliverable) -> bool:
+    return deliverable.format == "json" or deliverable.path.lower().endswith(".json")
+
+
+def _schema(brief: Brief) -> str:
+    # Building these two parsers takes time that most crews need not pay.
+    from orkeon.grammar.checks import json_keys
+    from orkeon.grammar.phrases import with_checks
+
+    keys = json_keys(tuple(with_checks(criterion) for criterion in brief.acceptance))
+    schema = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
+    return json.dumps(schema, ensure_ascii=False) if keys else ""
