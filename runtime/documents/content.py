@@ -10,6 +10,8 @@ class Table:
     columns: tuple[str, ...]
     # Cells as the person who saved the file sees them.
     rows: tuple[tuple[str, ...], ...]
+    # "." or ",", when the file's format tells which one a cell such as 1,250 uses for decimals.
+    decimal_mark: str = ""
 
 
 @frozen

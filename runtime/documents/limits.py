@@ -1,0 +1,34 @@
+"""How much a document may hold, and the error for one that cannot be read."""
+
+import io
+
+MAX_CELLS = 2_000_000
+MAX_EXPANDED_BYTES = 200 * 1024 * 1024
+MAX_PAGES = 2000
+MAX_NESTING = 100
+
+
+class Unreadable(Exception):
+    """Why a file cannot be read, worded to follow its name and a colon."""
+
+
+def require_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise Unreadable(f"it has more than {MAX_CELLS:,} cells; split it")
+
+
+def require_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise Unreadable(f"it is nested more than {MAX_NESTING} levels deep")
+
+
+def office_archive(data: bytes) -> io.BytesIO:
+    """An Office file that is safe to expand: zipfile never yields more than the declared sizes."""
+    import zipfile
+
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Unreadable("it has a password or an old Office format; save it again without either")
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_EXPANDED_BYTES:
+            raise Unreadable(f"it expands to more than {MAX_EXPANDED_BYTES >> 20} MiB; split it")
+    return io.BytesIO(data)

@@ -1,0 +1,105 @@
+"""Spreadsheets and Word files that we write. No cell ever becomes a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from orkeon.runtime.documents.limits import office_archive
+from orkeon.runtime.documents.numbers import parse_number
+
+Rows = Iterable[Sequence[object]]
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Leading zeros and long identifiers would not survive as numbers.
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]{1,4})?")
+_MAX_CELL_CHARS = 32_767
+_MAX_SHEET_NAME = 31
+_MAX_COLUMN_WIDTH = 60
+
+
+def csv_bytes(rows: Rows) -> bytes:
+    """UTF-8 with the byte order mark that Excel needs. The header is the first row."""
+    file = io.StringIO()
+    csv.writer(file).writerows(["" if cell is None else _as_text(str(cell)) for cell in row] for row in rows)
+    return file.getvalue().encode("utf-8-sig", "replace")
+
+
+def defused(path: str, text: str) -> str:
+    """A file's text, with formulas made plain text if it is CSV. Other text comes back unchanged."""
+    if not path.lower().endswith((".csv", ".tsv")):
+        return text
+    # Which separator applies depends on the spreadsheet that opens it, so any may start a cell.
+    return re.sub(r'(\A\ufeff?|[,;\t\r\n])( *"? *)([=+\-@＝＋－＠][^,;\t\r\n"]*)', _defuse_cell, text)
+
+
+def xlsx_bytes(sheets: Iterable[tuple[str, Sequence[str], Rows]], existing: bytes | None = None) -> bytes:
+    """Sheets as (name, headers, rows). Rows for a sheet that exists go below its last row."""
+    from openpyxl import Workbook, load_workbook
+    from openpyxl.styles import Font
+
+    book: Any = load_workbook(office_archive(existing)) if existing else Workbook()
+    if not existing:
+        book.remove(book.active)
+    for name, headers, rows in sheets:
+        title = re.sub(r"[\\/*?:\[\]]", " ", _clean(name))[:_MAX_SHEET_NAME].strip("' ")
+        is_new = title not in book
+        sheet = book.create_sheet(title or None) if is_new else book[title]
+        for number, row in enumerate(
+            [headers, *rows] if is_new and headers else rows, 1 if is_new else sheet.max_row + 1
+        ):
+            for column, value in enumerate(row, 1):
+                cell = sheet.cell(number, column)
+                _fill(cell, value)
+                if row is headers:
+                    cell.font = Font(bold=True)
+                size = sheet.column_dimensions[cell.column_letter]
+                size.width = max(size.width, min(len(str(value)) + 2, _MAX_COLUMN_WIDTH))
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def docx_bytes(title: str, paragraphs: Iterable[str], bullets: Iterable[str] = ()) -> bytes:
+    import docx
+
+    document = docx.Document()
+    document.core_properties.author = document.core_properties.comments = ""
+    if title:
+        document.add_heading(_clean(title), 0)
+    for paragraph in paragraphs:
+        document.add_paragraph(_clean(paragraph))
+    for bullet in bullets:
+        document.add_paragraph(_clean(bullet), "List Bullet")
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    is_harmless = cell.strip() == "-" or parse_number(cell) is not None
+    return f"'{cell}" if _FORMULA.match(cell) and not is_harmless else cell
+
+
+def _defuse_cell(found: re.Match[str]) -> str:
+    return found[1] + found[2] + _as_text(found[3])
+
+
+def _fill(cell: Any, value: object) -> None:
+    if not isinstance(value, str):
+        cell.value = value
+    elif _PLAIN_NUMBER.fullmatch(value):
+        decimals = len(value.partition(".")[2])
+        cell.value = float(value) if decimals else int(value)
+        cell.number_format = "0." + "0" * decimals if decimals else "0"
+    elif len(value) > _MAX_CELL_CHARS:
+        raise ValueError(f"a cell holds at most {_MAX_CELL_CHARS} characters")
+    else:
+        cell.value = _clean(value)
+        cell.data_type = "s"
+        # Keeps it text when someone edits the cell.
+        cell.quotePrefix = bool(_FORMULA.match(value))
+
+
+def _clean(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)

@@ -1,0 +1,55 @@
+"""What a virtual path may be called, and which names no crew may see."""
+
+import fnmatch
+import os
+import re
+
+from orkeon.grammar.errors import OrkeonError
+
+HIDDEN_NAMES = (
+    *(".env", ".env.*", "*.env", ".envrc", ".git", ".orkeon", "appsettings.json", "appsettings.*.json"),
+    *(".ssh", ".gnupg", ".aws", ".kube", ".docker", ".netrc", ".npmrc", ".pypirc", ".pgpass"),
+    *(".git-credentials", "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*"),
+    *("*.pem", "*.key", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.kdbx"),
+)
+_MAX_DEPTH = 64
+_MAX_NAME_BYTES = 255
+
+_HIDDEN = re.compile("|".join(map(fnmatch.translate, HIDDEN_NAMES)), re.IGNORECASE)
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *([.:].*)?", re.IGNORECASE)
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+class SandboxError(OrkeonError):
+    """A path that is refused or missing. Its message goes to models, so it names no real folder."""
+
+    def __init__(self, message: str, code: str = "SANDBOX-REFUSED") -> None:
+        super().__init__(code, message)
+
+
+def normalise(virtual: str) -> str:
+    """The one spelling of a virtual path. A relative path starts at /workspace."""
+    if UNPRINTABLE.search(virtual):
+        raise SandboxError(f"the path {virtual!a} holds a control character")
+    path = virtual.replace("\\", "/")
+    if path.startswith("~") or re.match(r"[A-Za-z]:|//", path):
+        raise SandboxError(f"{virtual} is a path of the host; use a virtual one, such as /workspace/a.txt")
+    names = [name for name in path.split("/") if name not in ("", ".")]
+    if len(names) > _MAX_DEPTH or any(len(name.encode()) > _MAX_NAME_BYTES for name in names):
+        raise SandboxError(f"the path {virtual[:60]}… is too long")
+    for name in names:
+        if not name.strip(". "):
+            raise SandboxError(f"{virtual} holds '{name}'; name the file from its root, without '..'")
+        # On Windows a colon opens another stream of the same file, or another drive.
+        if _DEVICE.fullmatch(name) or (os.name == "nt" and ":" in name):
+            raise SandboxError(f"'{name}' names a device on Windows; use another file name")
+    return "/" + "/".join(names if path.startswith("/") else ["workspace", *names])
+
+
+def is_hidden(name: str) -> bool:
+    # Windows ignores trailing dots and spaces.
+    return bool(_HIDDEN.match(name.rstrip(". ")))
+
+
+def is_under(virtual: str, folder: str) -> bool:
+    return virtual == folder or virtual.startswith(folder.rstrip("/") + "/")
