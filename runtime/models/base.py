@@ -1,9 +1,10 @@
 """What a model is to the rest of the program."""
 
+import json
 from collections.abc import Mapping
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
-from attrs import frozen
+from attrs import field, frozen
 
 from orkeon.grammar.errors import Exit, OrkeonError
 
@@ -16,6 +17,16 @@ class ToolCall:
     name: str
     # As the model sent them: an object, or text that may or may not be JSON.
     arguments: Mapping[str, Any] | str
+    # The reasoning that led to the call, which some servers want back with it. Never shown or stored.
+    echo: Any = field(default=None, eq=False, repr=False)
+
+    def as_object(self) -> dict[str, Any]:
+        """The arguments to send back in the history, where servers refuse anything but an object."""
+        try:
+            value = json.loads(self.arguments) if isinstance(self.arguments, str) else self.arguments
+        except (ValueError, RecursionError):
+            return {}
+        return dict(value) if isinstance(value, Mapping) else {}
 
 
 @frozen
@@ -40,8 +51,14 @@ class Request:
     tools: tuple[ToolSpec, ...] = ()
     max_tokens: int = 1024
     temperature: float = 0.0
-    # What is left of the time budget, retries included. It is no part of the request's identity.
+    # What is left of the budgets, retries included. They are no part of the request's identity.
     seconds: float | None = None
+    tokens_left: int | None = None
+
+    def limit(self, extra: int = 0) -> int:
+        """How many tokens the model may write."""
+        wanted = self.max_tokens + extra
+        return wanted if self.tokens_left is None else max(1, min(wanted, self.tokens_left))
 
 
 @frozen
@@ -76,6 +93,15 @@ class Model(Protocol):
     def complete(self, request: Request) -> Reply: ...
 
 
+@runtime_checkable
+class Provider(Model, Protocol):
+    """A model that lives somewhere, as opposed to a wrapper or a recording."""
+
+    def probe(self) -> Mapping[str, int]:
+        """Check the connection without spending tokens. Gives the models on offer and their context sizes,
+        0 where the server does not say."""
+
+
 class ModelError(OrkeonError):
     """The model could not be reached, or refused the request."""
 
@@ -88,3 +114,23 @@ class BadReply(ModelError):
 
     def __init__(self, message: str) -> None:
         super().__init__(message, "MODEL-BAD-REPLY")
+
+
+class Refused(BadReply):
+    """The model declined to answer, so asking again is no use."""
+
+
+class ToolsUnsupported(ModelError):
+    """The server takes no native tool calls. `info.native_tools` is false from then on."""
+
+
+class PromptTooLong(ModelError):
+    def __init__(self, message: str) -> None:
+        super().__init__(message, "MODEL-CONTEXT-EXCEEDED")
+
+
+class Unavailable(OrkeonError):
+    """There is no model to work with."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("FORGE-LLM-UNAVAILABLE", message)

@@ -77,7 +77,7 @@ class Metered:
         if meter.max_seconds:
             request = evolve(request, seconds=meter.max_seconds - meter.seconds)
         if meter.max_tokens:
-            request = evolve(request, max_tokens=min(request.max_tokens, meter.max_tokens - meter.tokens))
+            request = evolve(request, tokens_left=meter.max_tokens - meter.tokens)
         try:
             reply = self.model.complete(request)
         except ModelError:

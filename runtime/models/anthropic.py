@@ -1,0 +1,88 @@
+"""Anthropic's Messages protocol."""
+
+from typing import Any
+
+from orkeon.runtime.events import Emit
+from orkeon.runtime.models import strict
+from orkeon.runtime.models.base import JsonSchema, Message, Refused, Reply, Request, ToolCall
+from orkeon.runtime.models.choice import ModelSettings
+from orkeon.runtime.models.remote import Remote
+
+_INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+
+
+class Anthropic(Remote):
+    chat_path = "/v1/messages"
+    models_path = "/v1/models?limit=1000"
+    default_context = 200_000
+
+    def __init__(self, settings: ModelSettings, key: str, emit: Emit) -> None:
+        super().__init__(settings, key, emit)
+        self.root = settings.url.removesuffix("/v1")
+
+    def headers(self, key: str) -> dict[str, str]:
+        return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+
+    def body(self, request: Request, limit: int) -> dict[str, Any]:
+        body: dict[str, Any] = {"model": self.settings.name, "max_tokens": limit, "messages": _turns(request)}
+        if system := "\n\n".join(message.text for message in request.messages if message.role == "system"):
+            body["system"] = system
+        if "temperature" not in self.refused:
+            body["temperature"] = min(request.temperature, 1.0)
+        if request.tools:
+            body["tools"] = [
+                {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
+                for tool in request.tools
+            ]
+        return body
+
+    def schema_fields(self, schema: JsonSchema) -> dict[str, Any]:
+        fitted = strict.ANTHROPIC.fit(schema)
+        return {"output_config": {"format": {"type": "json_schema", "schema": fitted}}} if fitted else {}
+
+    def read(self, data: Any) -> tuple[Reply, bool]:
+        blocks, stop, usage = data["content"] or (), data.get("stop_reason"), data.get("usage") or {}
+        if stop == "refusal":
+            raise Refused(f"{self.settings.name} refused to answer")
+        thinking = [block for block in blocks if block["type"] in ("thinking", "redacted_thinking")]
+        reply = Reply(
+            "".join(block["text"] for block in blocks if block["type"] == "text"),
+            tuple(
+                ToolCall(block["id"], block["name"], block["input"], echo=blocks if thinking else None)
+                for block in blocks
+                if block["type"] == "tool_use"
+            ),
+            prompt_tokens=sum(int(usage.get(name) or 0) for name in _INPUT_COUNTS),
+            completion_tokens=int(usage.get("output_tokens") or 0),
+            cut=stop in ("max_tokens", "model_context_window_exceeded"),
+        )
+        return reply, bool(thinking)
+
+    def read_models(self, data: Any) -> dict[str, int]:
+        return {str(model["id"]): int(model.get("max_input_tokens") or 0) for model in data["data"]}
+
+
+def _turns(request: Request) -> list[dict[str, Any]]:
+    """Roles alternate, so the results of parallel tool calls share one user turn."""
+    turns: list[dict[str, Any]] = []
+    for message in request.messages:
+        if message.role == "system" or not (blocks := _blocks(message)):
+            continue
+        role = "assistant" if message.role == "assistant" else "user"
+        if not turns or turns[-1]["role"] != role:
+            turns.append({"role": role, "content": []})
+        turns[-1]["content"] += blocks
+    return turns
+
+
+def _blocks(message: Message) -> list[dict[str, Any]]:
+    if message.role == "tool":
+        return [{"type": "tool_result", "tool_use_id": message.tool_call_id, "content": message.text}]
+    if message.tool_calls and (original := message.tool_calls[0].echo):
+        # A turn with thinking is signed, and must go back as it came.
+        return list(original)
+    blocks: list[dict[str, Any]] = [{"type": "text", "text": message.text}] if message.text.strip() else []
+    return blocks + [
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": call.as_object()}
+        for call in message.tool_calls
+    ]
