@@ -3,10 +3,11 @@
 A recording is JSON Lines: a header that describes the model, then one line per call.
 """
 
+import hashlib
 import json
-import os
 import threading
 from collections import defaultdict, deque
+from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,7 @@ class Recorder:
         except tuple(_FAULTS.values()) as error:
             self._write(before, request, {"fault": type(error).__name__, "message": error.message})
             raise
-        self._write(before, request, {"reply": _plain(reply)})
+        self._write(before, request, {"reply": reply_to_json(reply)})
         return reply
 
     def _write(self, before: ModelInfo, request: Request, outcome: dict[str, Any]) -> None:
@@ -122,19 +123,39 @@ class Replayer:
                 raise self._invalid("comes from a newer version of orkeon-forge")
             self._info = info
             return
-        outcome = _FAULTS[entry["fault"]](entry["message"]) if "fault" in entry else _reply(entry["reply"])
+        outcome: Reply | ModelError
+        if "fault" in entry:
+            outcome = _FAULTS[entry["fault"]](entry["message"])
+        else:
+            # A replay spends nothing.
+            outcome = evolve(reply_from_json(entry["reply"]), prompt_tokens=0, completion_tokens=0)
         self._calls[_identity(entry["request"])].append((outcome, info))
 
     def _difference(self, wanted: str) -> str:
         waiting = [recorded for recorded, outcomes in self._calls.items() if outcomes]
         if not waiting:
             return "every recorded call has been played"
-        same, nearest = max((len(os.path.commonprefix([wanted, other])), other) for other in waiting)
+        same, nearest = max((len(commonprefix([wanted, other])), other) for other in waiting)  # noqa: RUF071
         around = slice(max(0, same - 30), same + 40)
         return f"it has `…{wanted[around]}…` where the nearest has `…{nearest[around]}…`"
 
     def _invalid(self, fault: str) -> OrkeonError:
         return OrkeonError("RECORDING-INVALID", f"{self._path} {fault}; make one with --record")
+
+
+def request_key(request: Request) -> str:
+    """The same for the same request, whatever is left of the budgets."""
+    return hashlib.sha256(_identity(_plain(request)).encode(errors="backslashreplace")).hexdigest()
+
+
+def reply_to_json(reply: Reply) -> dict[str, Any]:
+    return _plain(reply)
+
+
+def reply_from_json(fields: Any) -> Reply:
+    if not isinstance(fields["text"], str):
+        raise TypeError("a reply's text must be a string")
+    return Reply(**fields | {"tool_calls": tuple(ToolCall(**call) for call in fields["tool_calls"])})
 
 
 def _is_recording(path: Path) -> bool:
@@ -155,11 +176,3 @@ def _plain(value: Request | Reply) -> dict[str, Any]:
 def _identity(request: Any) -> str:
     # The messages come first, so that the longest common start points at the nearest request.
     return json.dumps([request["messages"], request | {"messages": None}], ensure_ascii=False, sort_keys=True)
-
-
-def _reply(fields: Any) -> Reply:
-    """A replay spends nothing, so the recorded counts are left out."""
-    if not isinstance(fields["text"], str):
-        raise TypeError
-    calls = tuple(ToolCall(call["id"], call["name"], call["arguments"]) for call in fields["tool_calls"])
-    return Reply(fields["text"], calls, cut=bool(fields["cut"]))

@@ -154,9 +154,7 @@ class Remote(ABC):
 
     def _explained(self, error: Rejected) -> ModelError:
         if error.http_status in (404, 405):
-            return ModelError(
-                f"{error.message}; check the model `{self.settings.name}` and the URL {self.root}"
-            )
+            return ModelError(f"{error.message}; check the model's name and the base URL, {self.root}")
         return error
 
     def _reply(self, data: Any, body: Mapping[str, Any]) -> Reply:

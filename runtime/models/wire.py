@@ -20,7 +20,7 @@ from orkeon.runtime.models.choice import KEY_VARIABLE, ModelSettings
 # httpx tries to import its own command line, with rich and pygments, which doubles its import time.
 # It carries on without it when that import fails.
 sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-import httpx
+import httpx  # noqa: E402
 
 RETRIES = 4
 FIRST_WAIT = 0.5
@@ -96,7 +96,7 @@ class Wire:
             if self._has_answered:
                 raise _Passing(f"no longer answers ({cause})") from None
             raise ModelError(
-                f"cannot reach {self.host} ({cause}); start the server or correct its address with `orkeon init`"
+                f"cannot reach {self.host} ({cause}); start the server or correct the base URL"
             ) from None
         except httpx.TimeoutException:
             raise ModelError(f"{self.host} did not answer in time") from None
@@ -151,7 +151,7 @@ class Wire:
 
     def _key_advice(self) -> str:
         if not self._key:
-            return f"wants a key (401), and none is set up for this host; set {KEY_VARIABLE} or run `orkeon init`"
+            return f"wants a key (401), and none is set up for it; set {KEY_VARIABLE} or run `orkeon init`"
         places = (self._settings.api_key_env, self._settings.api_key_file)
         return f"refused the key (401); check {' or '.join(str(place) for place in places if place)}"
 
