@@ -13,6 +13,7 @@ from orkeon.grammar.ir import Agent, Brief, Crew, CrewFormat, Task
 
 RECORD = "forge.json"
 VERSION = 1
+TEAM_UNREADABLE = "FORGE-TEAM-UNREADABLE"
 
 Entity = TypeVar("Entity", Agent, Task)
 Value = TypeVar("Value")
@@ -136,9 +137,9 @@ def record_fields(text: str, file: str) -> dict[str, Any]:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise OrkeonError("FORGE-TEAM-UNREADABLE", f"{file} is not JSON ({error}); mend or remove it") from None
+        raise OrkeonError(TEAM_UNREADABLE, f"{file} is not JSON ({error}); mend or remove it") from None
     if not isinstance(data, dict):
-        raise OrkeonError("FORGE-TEAM-UNREADABLE", f"{file} does not hold an object; mend or remove it")
+        raise OrkeonError(TEAM_UNREADABLE, f"{file} does not hold an object; mend or remove it")
     fields = {key.lower(): value for key, value in data.items()}
     if _get(fields, "v", int) > VERSION:
         raise OrkeonError("FORGE-FORMAT-NEWER", f"{file} has format {fields['v']}; upgrade orkeon to use it")

@@ -1,0 +1,41 @@
+"""Everything about a team folder that does not come from its program."""
+
+import re
+import unicodedata
+from typing import Any
+
+from attrs import frozen
+
+from orkeon.compiler.roots import WORKSPACE
+from orkeon.grammar.ir import CrewFormat
+
+
+@frozen
+class Placement:
+    slug: str
+    title: str
+    format: CrewFormat
+    # Absolute paths of the team folder and of the `orkeon` program.
+    folder: str
+    orkeon: str
+    date: str = ""
+    id: str = ""
+    # The absolute folder mounted as /workspace; empty for the team's own input/.
+    workspace: str = ""
+    schedule: str = ""
+    # The content of verdict.json.
+    verdict: dict[str, Any] | None = None
+    accepted_on_sight: bool = False
+    # The absolute path of a settings file other than the default one.
+    settings: str = ""
+
+
+def folder_of(root: str) -> str:
+    """The folder of a team that stands for a virtual root."""
+    return "input" if root == WORKSPACE else root.removeprefix("/")
+
+
+def slugify(text: str) -> str:
+    """At most 40 lower-case ASCII letters, digits and dashes; empty if the text has none."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return re.sub("[^a-z0-9]+", "-", plain.lower()).strip("-")[:40].rstrip("-")

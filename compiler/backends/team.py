@@ -1,0 +1,86 @@
+"""Everything that a team folder holds."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from orkeon.compiler.backends.card import render_card
+from orkeon.compiler.backends.crew import render_crew
+from orkeon.compiler.backends.launchers import render_launchers
+from orkeon.compiler.backends.placement import Placement, folder_of
+from orkeon.compiler.backends.schedule import render_schedule
+from orkeon.compiler.fingerprint import fingerprint
+from orkeon.compiler.record import RECORD, TeamRecord, notes_of, write_record
+from orkeon.compiler.roots import WORKSPACE, roots
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.ir import Program
+
+__all__ = ["Placement", "render_team"]
+
+# A root cannot take a name that the team folder uses for something else.
+_TAKEN = {"crew", "input", "schedule", "history", "backups", "run.sh", "run.cmd", "forge.md", RECORD}
+_FOLDER_NAME = re.compile(r'[^\x00-\x1f<>:;"/\\|?*.][^\x00-\x1f<>:;"/\\|?*]*')
+_UNFIT_IN_PATH = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+def render_team(
+    program: Program, placement: Placement, crew_files: Mapping[str, bytes] | None = None
+) -> dict[str, bytes]:
+    """The files by their path in the folder. A path that ends in / is an empty folder.
+
+    `crew_files` replaces the rendering of the crew, so that a promoted crew is exactly the one tried.
+    """
+    brief, crew = program.brief, program.crew
+    if crew is None:
+        raise ValueError("only a program with a crew makes a team")
+    mounts = roots(crew)
+    _refuse_unfit(placement, mounts)
+    if crew_files is None:
+        crew_files = render_crew(program, placement.format)
+    schedule = render_schedule(placement) if placement.schedule else {}
+    files = {
+        **{f"crew/{path}": data for path, data in crew_files.items()},
+        **render_launchers(brief, mounts, placement),
+        **{f"schedule/{path}": data for path, data in schedule.items()},
+        "FORGE.md": render_card(brief, crew, mounts, placement),
+        ".gitignore": _ignored(folder_of(root) for root, rights in mounts.items() if rights == "rw"),
+    }
+    record = TeamRecord(
+        id=placement.id,
+        slug=placement.slug,
+        title=placement.title,
+        format=placement.format,
+        promoted_at=placement.date,
+        brief=brief,
+        verdict=placement.verdict,
+        accepted_on_sight=placement.accepted_on_sight,
+        schedule=placement.schedule,
+        workspace=placement.workspace,
+        plan=notes_of(crew),
+        files={path: fingerprint(data) for path, data in files.items()},
+    )
+    folders = {
+        f"{folder_of(root)}/": b"" for root in mounts if not (root == WORKSPACE and placement.workspace)
+    }
+    return files | {RECORD: write_record(record)} | folders
+
+
+def _refuse_unfit(placement: Placement, mounts: Iterable[str]) -> None:
+    named = [placement.orkeon, placement.workspace, placement.settings]
+    for path in [*named, placement.folder] if placement.schedule else named:
+        if _UNFIT_IN_PATH.search(path):
+            raise OrkeonError(
+                "FORGE-UNSAFE-TEXT",
+                f"the path {path!r} holds a line break, a control character or a byte that is not UTF-8, "
+                "which launchers and schedulers cannot carry; rename it",
+            )
+    for root in mounts:
+        if root[1:].lower() in _TAKEN or not _FOLDER_NAME.fullmatch(root[1:]):
+            raise OrkeonError(
+                "FORGE-UNSAFE-TEXT",
+                f"the root {root!r} cannot name a folder of the team on every system; use another, like /output",
+            )
+
+
+def _ignored(outputs: Iterable[str]) -> bytes:
+    folders = [*(re.sub(r"[\[\]]", r"\\\g<0>", name) for name in outputs), "history", "backups", ".orkeon"]
+    return "".join(f"/{folder}/\n" for folder in [*folders, ".orkeon-update"]).encode()

@@ -1,0 +1,167 @@
+"""Writing a team folder, or bringing one up to date, without losing anything that its user did."""
+
+import os
+import shutil
+import sys
+import sysconfig
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from attrs import field, frozen
+
+from orkeon.compiler.backends.launchers import LAUNCHERS
+from orkeon.compiler.fingerprint import matches
+from orkeon.compiler.record import RECORD, TEAM_UNREADABLE, record_fields
+from orkeon.driver.journal import WORK, apply, files_under, is_inside, recover, updating
+from orkeon.grammar.errors import OrkeonError
+
+_BACKUPS = "backups"
+
+
+@frozen
+class Published:
+    """What was done, or with `check` what would be. Paths are relative to the team folder."""
+
+    written: tuple[str, ...] = ()
+    unchanged: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    # A launcher that the user adapted, and the new one beside it.
+    kept: Mapping[str, str] = field(factory=dict)
+    # A file that the user edited or added to crew/, and where it went.
+    backups: Mapping[str, str] = field(factory=dict)
+    # Whether the folder already held a team.
+    updated: bool = False
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.written or self.removed)
+
+
+def publish(folder: Path, files: Mapping[str, bytes], *, check: bool = False) -> Published:
+    """Make `folder` hold what `render_team` gave, all or nothing. With `check`, only say what would change."""
+    try:
+        if folder.exists() and not folder.is_dir():
+            raise _refusal(f"{folder} is a file; name a folder")
+        if check:
+            recover(folder)
+            return _plan(folder, files)[0]
+        return _update(folder, files) if folder.exists() else _create(folder.resolve(), files)
+    except OSError as error:
+        raise _refusal(f"{folder} could not be written and was left as it was: {error}") from None
+
+
+def orkeon_path() -> str:
+    """The `orkeon` program of this installation."""
+    for scheme in (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")):
+        if found := shutil.which("orkeon", path=sysconfig.get_path("scripts", scheme)):
+            return found
+    return str(Path(shutil.which("orkeon") or sys.argv[0]).absolute())
+
+
+def _create(folder: Path, files: Mapping[str, bytes]) -> Published:
+    """A new folder is built beside its place, so that it appears whole or not at all."""
+    draft = folder.with_name(f".{folder.name}{WORK}")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    try:
+        published = _update(draft, files)
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return published
+
+
+def _update(folder: Path, files: Mapping[str, bytes]) -> Published:
+    with updating(folder):
+        published, wanted = _plan(folder, files)
+        if published.changed:
+            apply(
+                folder,
+                {path: wanted[path] for path in published.written},
+                published.removed,
+                published.backups,
+            )
+    return published
+
+
+def _plan(folder: Path, files: Mapping[str, bytes]) -> tuple[Published, dict[str, bytes]]:
+    """What to do, and the contents by the paths where they belong in this folder."""
+    _refuse_obstacles(folder, files)
+    known = _fingerprints(folder)
+    known |= {_beside(name): known.get(name) for name in LAUNCHERS}
+
+    def is_users(path: str) -> bool:
+        content = _content(folder / path)
+        return os.path.lexists(folder / path) and not (content and matches(content, known.get(path)))
+
+    adapted = [name for name in LAUNCHERS if name in files and _content(folder / name) != files[name]]
+    kept = {name: _beside(name) for name in adapted if is_users(name)}
+    wanted = {kept.get(path, path): data for path, data in files.items()}
+    if ".gitignore" not in known and (folder / ".gitignore").exists():
+        wanted.pop(".gitignore", None)
+
+    written = [path for path, data in wanted.items() if not _holds(folder, path, data)]
+    stale = [path for path in known if path not in wanted and path not in files and is_inside(folder, path)]
+    # Anything else in crew/ would change what runs; elsewhere, only our own files are removed.
+    removed = sorted(
+        {path for path in files_under(folder, "crew") if path not in wanted}
+        | {path for path in stale if _content(folder / path) and not is_users(path)}
+    )
+    edited = [path for path in written + removed if not path.endswith("/") and is_users(path)]
+    backup = _next_backup(folder) if edited else ""
+    published = Published(
+        written=tuple(written),
+        unchanged=tuple(sorted(wanted.keys() - written)),
+        removed=tuple(removed),
+        kept=kept,
+        backups={path: f"{backup}/{path}" for path in edited},
+        updated=(folder / RECORD).exists() or (folder / "crew").exists(),
+    )
+    return published, wanted
+
+
+def _fingerprints(folder: Path) -> dict[str, Any]:
+    """What the last publication wrote. Without a readable record, every file counts as the user's."""
+    text = (_content(folder / RECORD) or b"{}").decode("utf-8-sig", "replace")
+    try:
+        files = record_fields(text, str(folder / RECORD)).get("files")
+    except OrkeonError as error:
+        if error.code != TEAM_UNREADABLE:
+            raise
+        return {}
+    return files if isinstance(files, dict) else {}
+
+
+def _refuse_obstacles(folder: Path, files: Mapping[str, bytes]) -> None:
+    parents = {path.rpartition("/")[0] for path in files if not path.endswith("/")}
+    for parent in sorted(parents):
+        if not is_inside(folder, f"{parent or '.'}/file"):
+            raise _refusal(f"{folder / parent} is a link or lies outside the team; make it a plain folder")
+    for path in files:
+        if not path.endswith("/") and (folder / path).is_dir():
+            raise _refusal(f"{folder / path} is a folder where a file must go; move it away")
+
+
+def _holds(folder: Path, path: str, data: bytes) -> bool:
+    if path.endswith("/"):
+        return (folder / path).is_dir()
+    runnable = not path.endswith(".sh") or os.access(folder / path, os.X_OK)
+    return runnable and _content(folder / path) == data
+
+
+def _content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def _beside(launcher: str) -> str:
+    return launcher.replace(".", ".new.")
+
+
+def _next_backup(folder: Path) -> str:
+    taken = (int(path.name) for path in folder.glob(f"{_BACKUPS}/*") if path.name.isdecimal())
+    return f"{_BACKUPS}/{max(taken, default=0) + 1}"
+
+
+def _refusal(message: str) -> OrkeonError:
+    return OrkeonError("FORGE-PROMOTE-FAILED", message)
