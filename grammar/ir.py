@@ -84,6 +84,11 @@ class Deliverable(Located):
     schema_inline: str = ""
     schema_path: str = ""
 
+    @staticmethod
+    def usual_source(path: str) -> str:
+        """Who writes the file when the source does not say: only a tool can make a binary one."""
+        return "tool_call" if path.lower().endswith((".docx", ".xlsx")) else "final_message"
+
 
 @frozen
 class Agent(Located):
@@ -105,6 +110,8 @@ class Task(Located):
     dependencies: tuple[str, ...] = ()
     tools: tuple[str, ...] = ()
     deliverable: Deliverable | None = None
+    # The answer must be JSON alone, whether or not it goes to a file.
+    json_answer: bool = False
 
 
 @frozen

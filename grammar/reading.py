@@ -1,0 +1,49 @@
+"""What every reader starts from and ends with."""
+
+from attrs import frozen
+
+from orkeon.grammar.diagnostics import Diagnostic
+from orkeon.grammar.ir import Program, Span
+from orkeon.grammar.limits import MAX_NESTING, MAX_SOURCE_BYTES, MAX_TOKENS
+
+
+@frozen
+class Parsed:
+    program: Program
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+class Report:
+    """The faults of one source, each once."""
+
+    def __init__(self) -> None:
+        self._found: dict[Diagnostic, None] = {}
+        self._warned: set[str] = set()
+
+    def error(self, code: str, message: str, span: Span, help: str = "") -> None:
+        self._found[Diagnostic(code, "error", message, span, help)] = None
+
+    def warn_once(self, code: str, message: str, span: Span, help: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._found[Diagnostic(code, "warning", message, span, help)] = None
+
+    def within_size(self, text: str, file: str) -> bool:
+        if len(text) > MAX_SOURCE_BYTES:
+            message = f"the source is larger than {MAX_SOURCE_BYTES // 2**20} MiB"
+            self.error(
+                "over-limit", message, Span(file, 1, 1, 1, 1), "keep data in files that the tasks read"
+            )
+        return len(text) <= MAX_SOURCE_BYTES
+
+    def too_deep(self, span: Span) -> None:
+        message = f"the source is nested more than {MAX_NESTING} levels deep"
+        self.error("over-limit", message, span, "look for brackets that are never closed")
+
+    def too_long(self, span: Span) -> None:
+        message = f"the source holds more than {MAX_TOKENS:,} tokens"
+        self.error("over-limit", message, span, "keep data in files that the tasks read")
+
+    def parsed(self, program: Program | None = None) -> Parsed:
+        order = sorted(self._found, key=lambda item: (item.span.file, item.span.line, item.span.column))
+        return Parsed(program or Program(), tuple(order))
