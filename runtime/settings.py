@@ -215,7 +215,7 @@ def _located(path: str, folder: Path) -> Path:
 
 
 def _located_mount(spec: str, folder: Path) -> str:
-    parts = re.fullmatch(r'"?(.+?)"?(:/[^:]*(?::\w+)?)', spec)
+    parts = re.fullmatch(r'"?(.+?)"?(:/[^:]+:\w+)', spec)
     if not parts:
         raise SettingsError(f"the mount `{spec}` must look like FOLDER:/root:ro or FOLDER:/root:rw")
-    return f'"{_located(parts[1], folder)}"{parts[2]}'
+    return f"{_located(parts[1], folder)}{parts[2]}"

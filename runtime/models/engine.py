@@ -29,7 +29,7 @@ def main(folder: str) -> None:
 
     from mistralrs import Runner, Which
 
-    runner = Runner(Which.Plain(model_id=folder), in_situ_quant="Q8_0", token_source="none", seed=0)
+    runner = Runner(Which.Plain(model_id=folder), in_situ_quant="Q8_0", token_source="none")
     say({"ready": True})
     for line in sys.stdin:
         try:

@@ -141,7 +141,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "NO_COLOR": "1"},
+            env=os.environ | {"HF_HUB_OFFLINE": "1", "RUST_BACKTRACE": "0", "NO_COLOR": "1"},
         )
         self._messages: queue.Queue[bytes] = queue.Queue()
         self._log: deque[bytes] = deque(maxlen=1)

@@ -21,7 +21,8 @@ class OpenAIStyle(Remote):
         self.served_by_ollama = False
 
     def body(self, request: Request, limit: int) -> dict[str, Any]:
-        newer = self._official or "max_tokens" in self.refused
+        # OpenAI has renamed the limit, and some other servers ignore the new name in silence.
+        newer = self.settings.origin == ModelSettings("openai").origin or "max_tokens" in self.refused
         body: dict[str, Any] = {
             "model": self.settings.name,
             "messages": [_message(message) for message in request.messages],

@@ -20,7 +20,7 @@ from orkeon.runtime.models.base import (
     ToolsUnsupported,
 )
 from orkeon.runtime.models.choice import ModelSettings
-from orkeon.runtime.models.replies import estimate_tokens, without_reasoning
+from orkeon.runtime.models.replies import estimate_tokens, is_json, without_reasoning
 from orkeon.runtime.models.structured import with_schema_in_prompt
 from orkeon.runtime.models.wire import Rejected, Wire
 
@@ -36,6 +36,7 @@ _NO_SUCH_MODEL = re.compile(
 )
 _SCHEMA = re.compile(r"schema|format|grammar", re.IGNORECASE)
 _TOOLS = re.compile(r"tool|function", re.IGNORECASE)
+_DISPENSABLE = {"temperature": "temperature", "max_tokens": "max_completion_tokens|[Uu]nsupported.*max_tokens"}
 _MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 
 
@@ -128,6 +129,9 @@ class Remote(ABC):
             self._takes_schemas = enforce
         if fields and reply.text and not reply.text.lstrip().startswith(("{", "[", '"')):
             self._ignores_schemas = True
+        if fields and reply.cut and reply.text.rstrip().endswith(("}", "]")) and is_json(reply.text):
+            # Ollama's grammar lets a model pad a finished value with blanks up to the limit.
+            return evolve(reply, text=reply.text.strip(), cut=False)
         return reply
 
     def _raise_if_final(self, error: Rejected) -> None:
@@ -146,8 +150,8 @@ class Remote(ABC):
 
     def _drop_parameter(self, error: Rejected, body: Mapping[str, Any]) -> bool:
         """Reasoning models take no temperature, and want the newer name for the limit."""
-        for parameter, sign in (("temperature", "temperature"), ("max_tokens", "max_completion_tokens")):
-            if parameter in body and sign in error.reason:
+        for parameter, sign in _DISPENSABLE.items():
+            if parameter in body and re.search(sign, error.reason):
                 self.refused.add(parameter)
                 return parameter not in self.body(Request(()), 1)
         return False
@@ -163,7 +167,7 @@ class Remote(ABC):
             answer = without_reasoning(reply.text)
         except _MALFORMED:
             raise ModelError(
-                f"{self.wire.host} did not answer in the {self.settings.provider} protocol; "
+                f"{self.wire.host} sent a reply that the `{self.settings.provider}` provider cannot read; "
                 "check the provider and the base URL"
             ) from None
         if reasoned or answer != reply.text:

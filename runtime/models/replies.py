@@ -23,7 +23,7 @@ def estimate_tokens(text: str) -> int:
 def without_reasoning(text: str) -> str:
     """Drop `<think>` blocks, including one whose opening or closing tag is missing."""
     tags = list(_REASONING_TAG.finditer(text))
-    if not tags or _is_json(text):
+    if not tags or is_json(text):
         return text
     kept: list[str] = []
     start: int | None = 0
@@ -74,7 +74,7 @@ def _loads(text: str) -> Any:
     return json.loads(text, strict=False, parse_constant=_finite, parse_float=_finite)
 
 
-def _is_json(text: str) -> bool:
+def is_json(text: str) -> bool:
     try:
         _loads(text)
     except (ValueError, RecursionError):
