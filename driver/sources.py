@@ -1,0 +1,100 @@
+"""Finding sources on the disk, and reading their text."""
+
+import io
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.limits import MAX_SOURCE_BYTES
+
+SCRIPT = "crew.ork.ts"
+YAML = (".yaml", ".yml")
+_HEADS = ("config", "crew")
+_ENTITIES = ("agents", "tasks")
+_SOURCE_NAMES = (".ork", ".ork.ts", "brief.json", "blueprint.json")
+
+
+def read_text(path: Path) -> str:
+    """A Unicode file, with or without a byte order mark, with its line ends made plain."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_SOURCE_BYTES + 1)
+    except OSError as error:
+        message = f"cannot read {path}: {error.strerror}; check the path"
+        raise OrkeonError("FORGE-SOURCE-UNREADABLE", message) from None
+    if len(data) > MAX_SOURCE_BYTES:
+        raise _too_large(path)
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        message = f"line {line} of {path} is not UTF-8 text; save the file as UTF-8"
+        raise OrkeonError("FORGE-SOURCE-UNREADABLE", message) from None
+
+
+def read_crew_files(folder: Path) -> dict[str, str]:
+    """The YAML of a crew folder, by relative path. A lone YAML file is the crew, whatever its name."""
+    top = _yaml_files(folder)
+    entities = [path for name in _ENTITIES for path in _yaml_files(folder / name)]
+    paths = [path for path in top if path.stem in _HEADS + _ENTITIES] + entities
+    files, size = {}, 0
+    for path in paths or (top if len(top) == 1 else ()):
+        text = files[path.relative_to(folder).as_posix()] = read_text(path)
+        size += len(text)
+        if size > MAX_SOURCE_BYTES:
+            raise _too_large(folder)
+    return files
+
+
+def is_crew(folder: Path) -> bool:
+    names = (SCRIPT, *(stem + suffix for stem in _HEADS for suffix in YAML))
+    return any((folder / name).is_file() for name in names) or _has_entities(folder)
+
+
+def crew_folder_of(file: Path) -> Path | None:
+    """The folder to read instead of a file that is only a part of its crew."""
+    folder = file.parent
+    if file.suffix.lower() not in YAML or not file.is_file():
+        return None
+    if folder.name in _ENTITIES and any(path.stem in _HEADS for path in _yaml_files(folder.parent)):
+        return folder.parent
+    return folder if file.stem in _HEADS + _ENTITIES and _has_entities(folder) else None
+
+
+def discover(path: Path) -> Iterator[Path]:
+    """The sources at or beneath a path. Hidden folders are left out."""
+    found = False
+    for folder, folders, files in os.walk(path):
+        here = Path(folder)
+        # Many tools keep a config.yaml: below the given folder, it is a crew only beside its entities.
+        whole = is_crew(here) if here == path else _has_entities(here)
+        if whole or is_crew(here / "crew"):
+            folders.clear()
+            sources = [here]
+        else:
+            folders[:] = sorted(name for name in folders if not name.startswith((".", "node_modules")))
+            names = (name for name in sorted(files) if name.endswith(_SOURCE_NAMES) or name == "crew.yaml")
+            sources = [here / name for name in names]
+        found = found or bool(sources)
+        yield from sources
+    if not found:
+        yield crew_folder_of(path) or path
+
+
+def _has_entities(folder: Path) -> bool:
+    return bool(_yaml_files(folder / "agents")) or (folder / "agents.yaml").is_file()
+
+
+def _yaml_files(folder: Path) -> list[Path]:
+    """Hidden files are left out: they are an editor's or an archive's, never an entity."""
+    paths = sorted(folder.iterdir(), key=lambda path: path.name) if folder.is_dir() else []
+    return [
+        path for path in paths if path.suffix in YAML and not path.name.startswith(".") and path.is_file()
+    ]
+
+
+def _too_large(path: Path) -> OrkeonError:
+    message = f"{path} is larger than {MAX_SOURCE_BYTES // 2**20} MiB; keep data in files that the tasks read"
+    return OrkeonError("FORGE-LIMIT", message)

@@ -1,0 +1,98 @@
+"""What a fact is, and the view of a program from which facts are drawn."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+from inspect import cleandoc
+from typing import Self, TypeVar
+
+from attrs import frozen
+
+from orkeon.grammar.ir import Agent, Crew, Located, Program, Task
+from orkeon.rules.query import Pattern, Relation, Row, Signature, Table
+from orkeon.rules.task_graph import TaskGraph
+
+Rows = Iterable[Row]
+Source = TypeVar("Source", bound=Callable[..., Rows])
+Keyed = TypeVar("Keyed", Agent, Task)
+
+
+class Word(str):
+    """A value that remembers where it was written, so that a rule can point at it."""
+
+    text: str
+    entity: Located
+    part: str
+
+    def __new__(cls, text: str, entity: Located, part: str, repeat: int = 0) -> Self:
+        # A repeated key gets an identity of its own, so the facts of two entities never mix.
+        word = super().__new__(cls, f"{text}\0{repeat}" if repeat else text)
+        word.text, word.entity, word.part = text, entity, part
+        return word
+
+
+def words(entity: Located, attribute: str, values: Sequence[str]) -> list[Word]:
+    """The items of a list, each once."""
+    return list(dict.fromkeys(Word(text, entity, f"{attribute}.{n}") for n, text in enumerate(values)))
+
+
+class Subject:
+    """The program being checked."""
+
+    def __init__(self, program: Program, sandbox: bool) -> None:
+        self.sandbox = sandbox
+        self.brief = program.brief
+        self.crews: tuple[Crew, ...] = (program.crew,) if program.crew else ()
+        self.agents = _by_key([agent for crew in self.crews for agent in crew.agents])
+        self.tasks = _by_key([task for crew in self.crews for task in crew.tasks])
+        self.parallel = any(crew.process == "parallel" for crew in self.crews)
+
+    @cached_property
+    def graph(self) -> TaskGraph:
+        return TaskGraph({key: task.dependencies for key, task in self.tasks.items()})
+
+
+def _by_key(entities: Sequence[Keyed]) -> dict[str, Keyed]:
+    seen: Counter[str] = Counter()
+    keyed: dict[str, Keyed] = {}
+    for entity in entities:
+        keyed[Word(entity.key, entity, "key", seen[entity.key])] = entity
+        seen[entity.key] += 1
+    return keyed
+
+
+@frozen
+class Fact:
+    signature: Signature
+    source: Callable[..., Rows]
+
+    def relation(self, subject: Subject) -> Relation:
+        given = self.signature.given
+        if not given:
+            return Table(partial(self.source, subject))
+
+        def rows(pattern: Pattern) -> Rows:
+            for answer in self.source(subject, *pattern[:given]):
+                if all(known in (None, value) for known, value in zip(pattern[given:], answer, strict=True)):
+                    yield (*(value or "" for value in pattern[:given]), *answer)
+
+        return rows
+
+
+class Facts(dict[str, Fact]):
+    def declare(self, *columns: str, given: int = 0) -> Callable[[Source], Source]:
+        """Make a function the source of the fact of the same name; its docstring is the meaning.
+
+        With `given`, the function receives that many columns and yields the others.
+        """
+
+        def add(source: Source) -> Source:
+            self[source.__name__] = Fact(Signature(columns, cleandoc(source.__doc__ or ""), given), source)
+            return source
+
+        return add
+
+
+def holds_if(condition: object) -> Rows:
+    """The rows of a fact that has no column left to give."""
+    return [()] if condition else []
