@@ -1,0 +1,75 @@
+"""From a criterion's own words to checks, with no model."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from attrs import evolve
+
+from orkeon.grammar.check_tree import Check, all_of, conjuncts
+from orkeon.grammar.checks import CheckError, format_check, parse_check
+from orkeon.grammar.ir import Criterion
+from orkeon.grammar.phrase_grammar.parser import LANGUAGES, Parser
+from orkeon.grammar.phrase_grammar.tokens import Token, tokenize
+
+# A longer statement is left to the judge. These also bound the parser's depth and time.
+MAX_CHARACTERS = 1000
+MAX_TOKENS = 80
+
+
+def with_checks(criterion: Criterion) -> Criterion:
+    """Unchanged if it has checks already, or if nothing in its statement is understood."""
+    if criterion.checks:
+        return criterion
+    checks, partial = _understand(criterion.statement)
+    return evolve(criterion, checks=checks, partial=partial) if checks else criterion
+
+
+@lru_cache(maxsize=1024)
+def _understand(statement: str) -> tuple[tuple[str, ...], bool]:
+    if len(statement) > MAX_CHARACTERS or len(tokens := tokenize(statement)) > MAX_TOKENS:
+        return (), False
+    for language in LANGUAGES:
+        if whole := _meaning(Parser(tokens, language).translations("statement")):
+            return _sources([whole]), False
+    for language in LANGUAGES:
+        if parts := list(_understood_parts(Parser(tokens, language), tokens)):
+            return _sources(parts), True
+    return (), False
+
+
+def _sources(checks: list[Check]) -> tuple[str, ...]:
+    return tuple(map(format_check, conjuncts(all_of(checks))))
+
+
+def _meaning(translations: set[str]) -> Check | None:
+    """None unless every reading says the same."""
+    try:
+        readings = {parse_check(text) for text in translations}
+    except CheckError:
+        return None
+    return readings.pop() if len(readings) == 1 else None
+
+
+def _understood_parts(parser: Parser, tokens: list[Token]) -> Iterator[Check]:
+    """The opening or closing clauses, when the words around them cannot change what they mean."""
+
+    def holds(rule: str, start: int, stop: int) -> bool:
+        return any(parser.read(rule, at) for at in range(start, stop))
+
+    size = len(tokens)
+    joints = [(at, end) for at in range(1, size) for end, _ in parser.read("joint", at) if end < size]
+    for at, end in reversed(joints):
+        opening = _meaning({text for stop, text in parser.read("statement", 0) if stop == at})
+        if opening and not holds("hedge", end, size):
+            yield opening
+            break
+    # The verb that follows `The title is short and...` or `Does not shout and...` is not free-standing.
+    start = max((end for end, _ in parser.read("known-subject", 0)), default=0)
+    for at, end in joints:
+        if holds("hedge", 0, at):
+            break
+        free = not parser.read("determiner", start) and not holds("scope-maker", start, at)
+        rule = "anchored" if not free else "statement" if at - start <= 2 else "verbal-statement"
+        if closing := _meaning(parser.translations(rule, end)):
+            yield closing
+            break
