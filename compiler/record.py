@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 
 from attrs import evolve, field, frozen
 
+from orkeon import __version__
 from orkeon.compiler.fingerprint import UNSEALED, seal
 from orkeon.compiler.roots import roots
+from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Agent, Brief, Crew, CrewFormat, Task
 
@@ -28,6 +30,8 @@ class PlanNotes:
     rationale: str = ""
     mounts: tuple[str, ...] = ()
     watch: tuple[str, ...] = ()
+    # The tasks whose answer is JSON alone, which the builder API cannot say.
+    json_answers: tuple[str, ...] = ()
 
 
 @frozen
@@ -42,6 +46,8 @@ class TeamRecord:
     accepted_on_sight: bool = False
     schedule: str = ""
     workspace: str = ""
+    # Only for writing the launchers again: a run never takes its settings from a team folder.
+    settings: str = ""
     # None in a record of the original Orkeon.
     plan: PlanNotes | None = None
     # The fingerprint of each generated file, by its path in the team folder.
@@ -50,7 +56,8 @@ class TeamRecord:
 
 def notes_of(crew: Crew) -> PlanNotes:
     agents, tasks = tuple(agent.key for agent in crew.agents), tuple(task.key for task in crew.tasks)
-    return PlanNotes(agents, tasks, crew.rationale, crew.mounts, crew.watch)
+    json_answers = tuple(task.key for task in crew.tasks if task.json_answer)
+    return PlanNotes(agents, tasks, crew.rationale, crew.mounts, crew.watch, json_answers)
 
 
 def restore(crew: Crew, record: TeamRecord) -> Crew:
@@ -58,20 +65,21 @@ def restore(crew: Crew, record: TeamRecord) -> Crew:
     notes = record.plan
     if notes is None:
         return crew
-    crew = evolve(
-        crew,
-        agents=_in_order(crew.agents, notes.agents),
-        tasks=_in_order(crew.tasks, notes.tasks) if record.format == "yaml" else crew.tasks,
-        rationale=notes.rationale,
-        watch=notes.watch,
-    )
+    if record.format == "yaml":
+        agents, tasks = _in_order(crew.agents, notes.agents), _in_order(crew.tasks, notes.tasks)
+    else:
+        marked = set(notes.json_answers)
+        agents, tasks = (
+            crew.agents,
+            tuple(evolve(task, json_answer=task.key in marked) for task in crew.tasks),
+        )
+    crew = evolve(crew, agents=agents, tasks=tasks, rationale=notes.rationale, watch=notes.watch)
     added = roots(evolve(crew, mounts=())).keys() - set(notes.mounts)
     declared = tuple(mount for mount in crew.mounts if mount not in added)
     return evolve(crew, mounts=declared if crew.mounts else notes.mounts)
 
 
 def write_record(record: TeamRecord) -> bytes:
-    from orkeon import __version__
     from orkeon.grammar.json_writer import brief_to_json
 
     notes = record.plan or PlanNotes()
@@ -81,6 +89,7 @@ def write_record(record: TeamRecord) -> bytes:
         "rationale": notes.rationale,
         "mounts": notes.mounts,
         "watch": notes.watch,
+        "jsonAnswers": notes.json_answers,
     }
     fields = {
         "v": VERSION,
@@ -95,6 +104,7 @@ def write_record(record: TeamRecord) -> bytes:
         "acceptedOnSight": record.accepted_on_sight,
         "schedule": record.schedule,
         "workspace": record.workspace,
+        "settings": record.settings,
         "plan": _filled(plan),
         "files": {**dict(sorted(record.files.items())), RECORD: UNSEALED},
     }
@@ -103,7 +113,6 @@ def write_record(record: TeamRecord) -> bytes:
 
 def read_record(text: str, file: str) -> TeamRecord:
     """The record in forge.json. A brief that is absent or invalid reads as None."""
-    from orkeon.grammar.diagnostics import has_errors
     from orkeon.grammar.json_reader import read_json
 
     fields = record_fields(text, file)
@@ -115,6 +124,7 @@ def read_record(text: str, file: str) -> TeamRecord:
         _get(plan, "rationale", str),
         _names(plan, "mounts"),
         _names(plan, "watch"),
+        _names(plan, "jsonAnswers"),
     )
     return TeamRecord(
         id=_get(fields, "id", str),
@@ -127,6 +137,7 @@ def read_record(text: str, file: str) -> TeamRecord:
         accepted_on_sight=_get(fields, "acceptedonsight", bool),
         schedule=_get(fields, "schedule", str),
         workspace=_get(fields, "workspace", str),
+        settings=_get(fields, "settings", str),
         plan=notes if plan else None,
         files=_get(fields, "files", dict),
     )

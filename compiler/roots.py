@@ -22,7 +22,7 @@ def roots(crew: Crew) -> dict[str, Rights]:
     readers = {name for name, tool in tools.items() if tool.private}
     writers = {name for name, tool in tools.items() if tool.writes}
     held = {agent.key: agent.tools for agent in crew.agents}
-    declared = [_root(mount.rpartition("|")[2]) for mount in crew.mounts]
+    declared = [_root(mount) for mount in crew.mounts]
 
     read = {_root(path) for path in crew.watch if path.startswith("/")}
     delivered: set[str] = set()
@@ -48,7 +48,7 @@ def roots(crew: Crew) -> dict[str, Rights]:
 
 def with_mounts(crew: Crew) -> Crew:
     """The crew, declaring every root that it uses."""
-    declared = {_root(mount.rpartition("|")[2]) for mount in crew.mounts}
+    declared = {_root(mount) for mount in crew.mounts}
     return evolve(crew, mounts=(*crew.mounts, *(root for root in roots(crew) if root not in declared)))
 
 

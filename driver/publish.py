@@ -39,7 +39,7 @@ class Published:
 
 
 def publish(folder: Path, files: Mapping[str, bytes], *, check: bool = False) -> Published:
-    """Make `folder` hold what `render_team` gave, all or nothing. With `check`, only say what would change."""
+    """Make `folder` hold what `render_team` gave, all or nothing. `check` only says what would change."""
     try:
         if folder.exists() and not folder.is_dir():
             raise _refusal(f"{folder} is a file; name a folder")
@@ -49,6 +49,14 @@ def publish(folder: Path, files: Mapping[str, bytes], *, check: bool = False) ->
         return _update(folder, files) if folder.exists() else _create(folder.resolve(), files)
     except OSError as error:
         raise _refusal(f"{folder} could not be written and was left as it was: {error}") from None
+
+
+def crew_edited(folder: Path) -> bool:
+    """Whether crew/ is no longer what was published, and so not what the recorded verdict judged."""
+    known = {path: mark for path, mark in _fingerprints(folder).items() if path.startswith("crew/")}
+    return files_under(folder, "crew") != sorted(known) or not all(
+        matches(_content(folder / path) or b"", mark) for path, mark in known.items()
+    )
 
 
 def orkeon_path() -> str:

@@ -1,7 +1,6 @@
-"""Evaluating a crew.ork.ts in a JavaScript engine that has no file, no network, and bounded time and memory."""
+"""Evaluating a crew.ork.ts in a JavaScript engine with no file or network, and bounded time and memory."""
 
 import json
-from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ MAX_SECONDS = 5
 MAX_MEBIBYTES = 256
 
 _LIMITS = {
-    "InternalError: interrupted": f"the script ran for more than {MAX_SECONDS} seconds; look for an endless loop",
+    "InternalError: interrupted": f"the script ran for more than {MAX_SECONDS} seconds; does a loop end?",
     "InternalError: out of memory": f"the script needs more than {MAX_MEBIBYTES} MiB of memory",
     # Without memory, the engine cannot even make the error.
     "null": f"the script threw null, or needs more than {MAX_MEBIBYTES} MiB of memory",
@@ -32,7 +31,7 @@ def missing() -> str:
 
 
 def evaluate(path: Path) -> dict[str, Any]:
-    """The crew that the script builds, as the data of a single-file YAML crew."""
+    """The crew that the script builds, as data for `read_crew_data`."""
     if lacking := missing():
         raise OrkeonError("FORGE-ESBUILD-MISSING", f"{path} is a script; to read it, install {lacking}")
     import quickjs
@@ -43,23 +42,13 @@ def evaluate(path: Path) -> dict[str, Any]:
     engine.set_memory_limit(MAX_MEBIBYTES << 20)
     try:
         run = engine.eval(Path(__file__).with_name("script_builders.js").read_text("utf-8"))
-        crew: dict[str, Any] = json.loads(run(translated))
-        return crew | {kind: _by_key(path, kind, crew[kind]) for kind in ("agents", "tasks")}
+        return dict(json.loads(run(translated)))
     except quickjs.JSException as error:
         reason = str(error).partition("\n")[0]
         raise ScriptError(
             Span(str(path)), _LIMITS.get(reason, reason.removeprefix("Error: ")[:500])
         ) from None
-    except (ValueError, TypeError, KeyError, RecursionError):
+    except (ValueError, TypeError, RecursionError):
         raise ScriptError(
             Span(str(path)), "the script's crew is not plain data, or is nested too deep"
         ) from None
-
-
-def _by_key(path: Path, kind: str, pairs: list[list[Any]]) -> dict[str, Any]:
-    for key, count in Counter(key for key, _ in pairs).items():
-        if count > 1:
-            raise ScriptError(
-                Span(str(path)), f"the crew has {count} {kind} named `{key}`; give each its own name"
-            )
-    return {key: fields for key, fields in pairs}

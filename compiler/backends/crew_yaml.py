@@ -70,6 +70,7 @@ def _task(task: Task) -> dict[str, object]:
         "agent": task.agent,
         "dependencies": task.dependencies,
         "tools": task.tools,
+        "llmOverride": {"responseFormat": "json_object"} if task.json_answer else None,
         "deliverable": task.deliverable and deliverable_fields(task.deliverable),
     }
 

@@ -68,7 +68,9 @@ def render_launchers(
     own = {root: rights for root, rights in mounts.items() if not (root == WORKSPACE and placement.workspace)}
     fixed = [("--settings", placement.settings)] if placement.settings else []
     if WORKSPACE in mounts and placement.workspace:
-        fixed.append(("--mount", f"{placement.workspace}:{WORKSPACE}:ro"))
+        # A quote at the end of a mount's folder would be read as quoting.
+        folder = re.sub('"$', '"/', placement.workspace)
+        fixed.append(("--mount", f"{folder}:{WORKSPACE}:ro"))
     specs = [f"{folder_of(root)}:{root}:{rights}" for root, rights in own.items()]
     folders, sample = [folder_of(root) for root in own], _sample(brief)
 

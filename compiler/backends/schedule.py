@@ -151,7 +151,7 @@ def _cron_command(launcher: str, name: str) -> str:
     if len(command.encode()) > _LONGEST_CRON_COMMAND:
         raise OrkeonError(
             "FORGE-UNSAFE-TEXT",
-            f"cron takes a command of at most {_LONGEST_CRON_COMMAND} bytes; use a folder with a shorter path",
+            f"cron takes a command of at most {_LONGEST_CRON_COMMAND} bytes; use a shorter folder path",
         )
     return command
 

@@ -55,6 +55,7 @@ def render_team(
         accepted_on_sight=placement.accepted_on_sight,
         schedule=placement.schedule,
         workspace=placement.workspace,
+        settings=placement.settings,
         plan=notes_of(crew),
         files={path: fingerprint(data) for path, data in files.items()},
     )
@@ -77,7 +78,7 @@ def _refuse_unfit(placement: Placement, mounts: Iterable[str]) -> None:
         if root[1:].lower() in _TAKEN or not _FOLDER_NAME.fullmatch(root[1:]):
             raise OrkeonError(
                 "FORGE-UNSAFE-TEXT",
-                f"the root {root!r} cannot name a folder of the team on every system; use another, like /output",
+                f"the root {root!r} cannot name a folder of the team on every system; use /output, say",
             )
 
 
