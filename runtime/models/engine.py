@@ -40,12 +40,14 @@ def main(folder: str) -> None:
 
 def _answer(runner: Any, request: dict[str, Any], say: Say) -> dict[str, Any]:
     first = _generate(runner, request, say)
-    if not first["looped"]:
+    limit = request["limit"]
+    if request["tokens_left"] is not None:
+        limit = min(limit, request["tokens_left"] - first["completion_tokens"])
+    if not first["looped"] or limit < 1:
         return first
     # Greedy decoding never leaves a loop; a little chance usually avoids it.
-    second = _generate(
-        runner, request | {"temperature": max(request["temperature"], _ESCAPE_TEMPERATURE)}, say
-    )
+    temperature = max(request["temperature"], _ESCAPE_TEMPERATURE)
+    second = _generate(runner, request | {"temperature": temperature, "limit": limit}, say)
     return second | {"completion_tokens": first["completion_tokens"] + second["completion_tokens"]}
 
 

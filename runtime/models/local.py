@@ -78,6 +78,7 @@ class Local:
             "messages": [{"role": message.role, "content": message.text} for message in request.messages],
             "schema": request.schema if enforce else None,
             "limit": request.limit(),
+            "tokens_left": request.tokens_left,
             "temperature": request.temperature,
         }
         with _ENGINES_LOCK:
@@ -85,7 +86,7 @@ class Local:
         return engine.ask(job, deadline, self._emit)
 
     def _fault(self, reason: str) -> ModelError:
-        if re.search("too long|longer than|exceed|maximum.{0,20}length", reason, re.IGNORECASE):
+        if "sequence length" in reason:
             return PromptTooLong(
                 f"the prompt does not fit the {self.info.context_tokens} tokens of {self.info.name}; "
                 "give it less to read, or choose a larger model"
@@ -108,10 +109,10 @@ class _Engine:
                 if deadline is not None and time.monotonic() >= deadline:
                     raise queue.Empty
                 child = self._child or self._start(deadline, emit)
-                emit("progress", text="the model is reading")
+                emit("progress", text="generating: 0 tokens")
                 child.send(job)
                 while "written" in (message := child.receive(deadline)):
-                    emit("progress", text="the model is writing", done=message["written"])
+                    emit("progress", text=f"generating: {message['written']} tokens")
             except queue.Empty:
                 self._stop()
                 raise ModelError(f"{self._name} did not answer in time") from None

@@ -36,7 +36,10 @@ _NO_SUCH_MODEL = re.compile(
 )
 _SCHEMA = re.compile(r"schema|format|grammar", re.IGNORECASE)
 _TOOLS = re.compile(r"tool|function", re.IGNORECASE)
-_DISPENSABLE = {"temperature": "temperature", "max_tokens": "max_completion_tokens|[Uu]nsupported.*max_tokens"}
+_DISPENSABLE = {
+    "temperature": "temperature",
+    "max_tokens": "max_completion_tokens|[Uu]nsupported.*max_tokens",
+}
 _MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 
 

@@ -1,0 +1,135 @@
+"""`orkeon init`: choose a model and write the settings."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+from attrs import evolve
+
+from orkeon.cli.progress import Progress
+from orkeon.cli.text import inert
+from orkeon.grammar.errors import OrkeonError
+from orkeon.runtime.events import EventStream
+from orkeon.runtime.models.choice import KEY_VARIABLE, PROVIDERS, ModelSettings, SettingsError
+from orkeon.runtime.settings import settings_path
+
+
+@click.command("init", short_help="Choose a model and write the settings.")
+@click.option(
+    "-p", "--provider", type=click.Choice(list(PROVIDERS), case_sensitive=False), help="Ask nothing."
+)
+@click.option("-u", "--base-url", metavar="URL", help="The model server's address.")
+@click.option("-m", "--model", metavar="NAME", help="The model's name; for local, a hub name or a folder.")
+@click.option("-k", "--api-key-env", metavar="NAME", help="The environment variable that holds the key.")
+@click.option("--api-key-file", type=click.Path(dir_okay=False), help="A private file that holds the key.")
+@click.option("--settings", type=click.Path(dir_okay=False), help="Write this file instead of your own.")
+@click.option("-f", "--force", is_flag=True, help="Replace the model in existing settings; the rest is kept.")
+@click.option("--no-probe", is_flag=True, help="Do not contact or download the model.")
+def command(
+    provider: str | None,
+    base_url: str | None,
+    model: str | None,
+    api_key_env: str | None,
+    api_key_file: str | None,
+    settings: str | None,
+    force: bool,
+    no_probe: bool,
+) -> None:
+    """Choose a model, check that it answers, and write the settings. They never hold the key itself.
+
+    \b
+    Examples:
+      orkeon init
+      orkeon init --provider ollama --model llama3.2
+      orkeon init --provider custom --base-url http://localhost:8000/v1 --model my-model
+    """
+    from orkeon.runtime.settings_writer import draft_settings
+
+    path = settings_path(settings)
+    if path.exists() and not force:
+        raise OrkeonError("SETTINGS-EXIST", f"{path} already exists; pass --force to change its model")
+    key_file = Path(api_key_file).expanduser().absolute() if api_key_file else None
+    choice = ModelSettings().overridden(provider, base_url, model)
+    choice = evolve(choice, api_key_env=api_key_env or "", api_key_file=key_file)
+    choice = _completed(choice if provider else _interview(choice))
+    draft = draft_settings(path, choice)
+    if choice.provider == "local":
+        click.echo("The embedded model is small: a larger one, through any provider, gives better teams.")
+    if not no_probe and (size := _probe(choice)):
+        draft = draft_settings(path, evolve(choice, context_tokens=size))
+    if backup := draft.save():
+        click.echo(inert(f"The former settings were not valid TOML. They are kept in {backup}"))
+    click.echo(inert(f"Wrote {path}"))
+    click.echo('Next: `orkeon doctor` checks the set-up, and `orkeon forge "your need"` makes a team.')
+
+
+def _interview(given: ModelSettings) -> ModelSettings:
+    try:
+        return _ask(given)
+    except click.Abort:
+        if sys.stdin.isatty():
+            raise
+        click.echo(err=True)
+        raise SettingsError(
+            "there is nobody to answer; pass --provider, as `orkeon init --help` shows"
+        ) from None
+
+
+def _ask(given: ModelSettings) -> ModelSettings:
+    names = {str(number): name for number, name in enumerate(PROVIDERS, 1)}
+    for number, name in names.items():
+        click.echo(f"  {number}. {name:<10} {PROVIDERS[name].summary}", err=True)
+    answers = click.Choice([*names, *PROVIDERS], case_sensitive=False)
+    answer = click.prompt("Provider", type=answers, show_choices=False, err=True)
+    provider = names.get(answer, answer)
+    preset = PROVIDERS[provider]
+    choice = ModelSettings().overridden(provider, given.base_url, given.name)
+    while provider in ("ollama", "custom") and not choice.base_url:
+        try:
+            choice = choice.overridden(
+                None, click.prompt("Base URL", preset.base_url or None, err=True), None
+            )
+        except SettingsError as error:
+            click.echo(error.message, err=True)
+    name = choice.name or click.prompt("Model", preset.name or None, err=True).strip()
+    variable = given.api_key_env
+    if provider not in ("ollama", "local") and not variable and not given.api_key_file:
+        usual = choice.with_defaults().api_key_env
+        question = "Name of the variable that holds the key" + ("" if usual else " (empty for no key)")
+        variable = click.prompt(question, usual, show_default=bool(usual), err=True).strip()
+    return evolve(choice, name=name, api_key_env=variable, api_key_file=given.api_key_file)
+
+
+def _completed(choice: ModelSettings) -> ModelSettings:
+    choice = choice.with_defaults()
+    if choice.provider == "custom" and not (choice.base_url and choice.name):
+        raise SettingsError("the `custom` provider needs --base-url, which ends in /v1, and --model")
+    if choice.provider == "local" and Path(choice.name).is_dir():
+        return evolve(choice, name=str(Path(choice.name).resolve()))
+    return choice
+
+
+def _probe(choice: ModelSettings) -> int:
+    """A failure only warns, since the server may be started later. Gives the context size, if it is told."""
+    from orkeon.runtime.models.connect import connect
+
+    if os.environ.get(KEY_VARIABLE) and not choice.api_key_file and not os.environ.get(choice.api_key_env):
+        choice = evolve(choice, api_key_env=KEY_VARIABLE)
+    progress = Progress()
+    try:
+        offered = connect(choice, EventStream(progress.show)).probe()
+    except OrkeonError as error:
+        progress.clear()
+        click.echo(inert(f"warning: {error.message}"), err=True)
+        return 0
+    finally:
+        progress.clear()
+    if choice.name in offered:
+        click.echo(inert(f"{choice.name} is available."))
+    elif offered:
+        others = ", ".join(sorted(offered)[:8])
+        click.echo(inert(f"warning: the server does not list `{choice.name}`; it lists {others}"), err=True)
+    else:
+        click.echo("warning: the server lists no models; `orkeon doctor` will try this one", err=True)
+    return offered.get(choice.name, 0)
