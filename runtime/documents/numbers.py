@@ -6,7 +6,8 @@ from decimal import Decimal
 
 _CURRENCY = r"(?:[€£¥₹]|(?:US|CA|AU|R)?\$|EUR|USD|GBP|CHF|CAD|AUD|JPY)"
 _CELL = re.compile(
-    rf"(?P<before>[-+(]? ?{_CURRENCY}? ?[-+(]?)(?P<digits>[0-9.,' ]*[0-9])(?P<exponent>[eE][-+]?[0-9]{{1,2}})?"
+    rf"(?P<before>[-+(]? ?{_CURRENCY}? ?[-+(]?)(?P<digits>[0-9.,' ]*[0-9])"
+    r"(?P<exponent>[eE][-+][0-9]{1,2})?"
     rf"(?P<after>[-)]? ?(?:{_CURRENCY}|%)?\)?)"
 )
 _PLAIN_MARKS = str.maketrans("\u00a0\u202f\u2009’−–", "   '--")

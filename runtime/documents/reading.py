@@ -28,10 +28,10 @@ _READERS = {
 _SAVE_AS = {".xls": ".xlsx", ".ods": ".xlsx", ".doc": ".docx", ".odt": ".docx", ".msg": ".eml"}
 
 
-def read_document(name: str, data: bytes) -> Document:
-    """Each gap of the result starts with `name`."""
+def read_document(name: str, data: bytes, suffix: str = "") -> Document:
+    """Each gap of the result starts with `name`. A `suffix` stands in for the name's own."""
     path = PurePosixPath(name)
-    suffix = path.suffix.lower()
+    suffix = suffix or path.suffix.lower()
     with reading(name):
         if suffix in _SAVE_AS:
             raise Unreadable(f"{suffix} files are not supported; save it as {_SAVE_AS[suffix]}")

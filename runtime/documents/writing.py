@@ -15,7 +15,7 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Leading zeros and long identifiers would not survive as numbers.
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]{1,4})?")
-_MAX_CELL_CHARS = 32_767
+MAX_CELL_CHARS = 32_767
 _MAX_SHEET_NAME = 31
 _MAX_COLUMN_WIDTH = 60
 
@@ -92,8 +92,6 @@ def _fill(cell: Any, value: object) -> None:
         decimals = len(value.partition(".")[2])
         cell.value = float(value) if decimals else int(value)
         cell.number_format = "0." + "0" * decimals if decimals else "0"
-    elif len(value) > _MAX_CELL_CHARS:
-        raise ValueError(f"a cell holds at most {_MAX_CELL_CHARS} characters")
     else:
         cell.value = _clean(value)
         cell.data_type = "s"

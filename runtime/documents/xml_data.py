@@ -13,7 +13,10 @@ from orkeon.runtime.documents.text import decode
 
 
 def read(name: str, data: bytes) -> Document:
-    root = parse(data)
+    return document(parse(data))
+
+
+def document(root: Element) -> Document:
     return Document("\n".join(outline(root)), tuple(_tables(root)))
 
 

@@ -1,0 +1,55 @@
+"""Which tools one run may use."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from attrs import field, frozen
+
+from orkeon.grammar.errors import OrkeonError
+from orkeon.rules.catalogue import MCP_PREFIX, Tool
+
+if TYPE_CHECKING:
+    from orkeon.runtime.settings import McpServer
+
+
+@frozen
+class Policy:
+    trial: bool = False
+    network: bool = False
+    # Hosts that the user named, as `host` or `host:port`. They may be private or on this machine.
+    hosts: tuple[str, ...] = ()
+    # The unsafe tools that the user allowed.
+    allowed: tuple[str, ...] = ()
+    mcp: "Mapping[str, McpServer]" = field(factory=dict)
+
+    def require(self, tool: Tool) -> None:
+        if tool.unsafe and self.trial:
+            raise refusal(f"{tool.name} runs programs, so no trial may use it; remove it from the plan")
+        if tool.unsafe and tool.name not in self.allowed:
+            raise refusal(
+                f"{tool.name} runs programs with your rights; to permit it, pass --allow-tool {tool.name}"
+            )
+        if tool.network and not self.network:
+            raise refusal(f"{tool.name} needs the network, which the brief does not ask for")
+
+    def mcp_server(self, name: str) -> str:
+        """The server that a tool's name points to, if this run may use that tool."""
+        servers = [server for server in self.mcp if name.startswith(mcp_name(server, ""))]
+        if not servers:
+            known = ", ".join(self.mcp) or "none"
+            raise refusal(f"{name} belongs to no MCP server in the settings ({known}); add its server there")
+        server = max(servers, key=len)
+        marked = self.mcp[server].trial_tools
+        if self.trial and name not in (*marked, *(mcp_name(server, tool) for tool in marked)):
+            raise refusal(f"{name} is not marked safe for trials; add it to the trial_tools of {server}")
+        return server
+
+
+def mcp_name(server: str, tool: str) -> str:
+    # Providers accept no other characters in a tool's name.
+    return re.sub(r"[^A-Za-z0-9_-]", "_", f"{MCP_PREFIX}{server}_{tool}")
+
+
+def refusal(message: str) -> OrkeonError:
+    return OrkeonError("TOOL-REFUSED", message)
