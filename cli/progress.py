@@ -90,7 +90,10 @@ class Progress:
 
     def _draw(self) -> None:
         self.clear()
-        spent = [f"{self._tokens} tokens" if self._tokens else "", f"{time.monotonic() - self._started:.0f} s"]
+        spent = [
+            f"{self._tokens} tokens" if self._tokens else "",
+            f"{time.monotonic() - self._started:.0f} s",
+        ]
         parts = [self._stage, ", ".join(self._tasks), self._detail, *spent]
         line = " ".join(inert(" · ".join(filter(None, parts))).split())
         click.echo(line[: shutil.get_terminal_size().columns - 1], err=True, nl=False)

@@ -1,0 +1,1 @@
+"""Running a crew: one runtime for `orkeon run` and for the trial."""

@@ -1,0 +1,106 @@
+"""From a model's reply to the file that a task promised."""
+
+import json
+import re
+from collections.abc import Collection
+from pathlib import PurePosixPath
+
+from attrs import frozen
+
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.ir import Deliverable, Task
+from orkeon.rules.catalogue import suffix, writer_for
+from orkeon.runtime.models.base import JsonSchema
+from orkeon.runtime.models.replies import extract_json
+from orkeon.runtime.mounts import Mount, Mounts
+from orkeon.runtime.run.job import Job
+from orkeon.runtime.run.loop import Rejected
+from orkeon.runtime.run.material import say
+from orkeon.runtime.run.sources import CREW, within
+
+TEXT_WRITER = "file_write"
+_PROSE = {"", ".md", ".markdown", ".txt"}
+_FENCED = re.compile(r"^```([\w-]*)[ \t]*\n(.*?)\n```[ \t]*$", re.DOTALL | re.MULTILINE)
+
+
+@frozen
+class Delivery:
+    """How one task's deliverable comes to be. The default is for a task that has none."""
+
+    path: str = ""
+    # The tool with which the agent writes the file. Empty: the runner writes it from the answer.
+    tool: str = ""
+    is_json: bool = False
+    schema: JsonSchema | None = None
+
+    @property
+    def from_answer(self) -> bool:
+        return bool(self.path) and not self.tool
+
+    @property
+    def wants_json(self) -> bool:
+        return self.is_json and not self.tool
+
+    def instruction(self, tools: Collection[str]) -> str:
+        lines = []
+        if self.tool in tools:
+            lines.append(say("write_it", path=self.path, tool=self.tool))
+        elif self.from_answer and TEXT_WRITER in tools:
+            lines.append(say("saved", path=self.path))
+        if self.wants_json:
+            schema = json.dumps(self.schema, ensure_ascii=False)
+            lines.append(say("json_schema", schema=schema) if self.schema else say("json"))
+        return "\n".join(lines)
+
+    def accept(self, reply: str) -> str:
+        """The answer in a reply, without the chatter and fences that would spoil the file."""
+        if self.wants_json:
+            try:
+                value = extract_json(reply)
+            except ValueError:
+                raise Rejected("the answer holds no valid JSON") from None
+            self.validate(value)
+            return json.dumps(value, ensure_ascii=False, indent=2)
+        text = reply.strip()
+        fences = list(_FENCED.finditer(text)) if self.from_answer else []
+        if len(fences) != 1:
+            return text
+        wraps_prose = fences[0][0] == text and fences[0][1].lower() in ("markdown", "md", "text", "txt")
+        return fences[0][2] if wraps_prose or suffix(self.path) not in _PROSE else text
+
+    def validate(self, value: object) -> None:
+        if self.schema:
+            from orkeon.runtime.models.structured import schema_faults
+
+            if faults := schema_faults(value, self.schema):
+                raise Rejected("the JSON does not fit its schema: " + "; ".join(faults))
+
+
+def plan_delivery(task: Task, job: Job) -> Delivery:
+    deliverable = task.deliverable
+    if deliverable is None or deliverable.source == "none":
+        return Delivery(is_json=task.json_answer)
+    path = deliverable.path
+    schema = schema_of(deliverable, job)
+    is_json = task.json_answer or deliverable.format == "json" or deliverable.source == "structured_output"
+    tool = writer_for(path) or (TEXT_WRITER if deliverable.source == "tool_call" else "")
+    return Delivery(path, tool, is_json or suffix(path) == ".json" or schema is not None, schema)
+
+
+def schema_of(deliverable: Deliverable, job: Job) -> JsonSchema | None:
+    text: str | bytes = deliverable.schema_inline
+    if not text and deliverable.schema_path:
+        path = str(PurePosixPath(CREW, deliverable.schema_path))
+        mounts = job.mounts
+        if job.crew_folder and within(path, CREW):
+            mounts = Mounts([Mount(job.crew_folder, CREW, writable=False)])
+        text = mounts.read_bytes(path)
+    if not text:
+        return None
+    try:
+        schema = json.loads(text)
+    except ValueError:
+        schema = None
+    if not isinstance(schema, dict):
+        raise OrkeonError("RUN-SCHEMA-INVALID", f"the schema of {deliverable.path} must be a JSON object")
+    return schema

@@ -1,0 +1,26 @@
+"""Everything that one run is given, beside its crew and its model."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from attrs import field, frozen
+
+from orkeon.runtime.mounts import Mounts
+from orkeon.runtime.run.changes import Memory
+from orkeon.runtime.tools.toolbox import Policy
+
+
+@frozen
+class Job:
+    mounts: Mounts
+    policy: Policy
+    variables: Mapping[str, str] = field(factory=dict)
+    initial_context: str = ""
+    max_parallel: int = 4
+    # Where a deliverable's `schemaPath` is looked up.
+    crew_folder: Path | None = None
+    # What the last successful run saw of the watched inputs. None: everything is new.
+    memory: Memory | None = None
+    temperature: float = 0.0
+    # The brief's inputs. A task that uses one needs its value; any other `{word}` is plain text.
+    declared: tuple[str, ...] = ()

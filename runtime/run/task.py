@@ -1,0 +1,187 @@
+"""One agent doing one task: its prompt, its inputs, its answer and its deliverable."""
+
+import json
+from collections.abc import Collection, Sequence
+
+from attrs import evolve, frozen
+
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.ir import Agent, Task
+from orkeon.rules.catalogue import catalogue, writer_for
+from orkeon.runtime.documents.content import Document
+from orkeon.runtime.documents.writing import defused
+from orkeon.runtime.models.replies import estimate_tokens
+from orkeon.runtime.run.deliverables import Delivery, plan_delivery
+from orkeon.runtime.run.desk import Desk
+from orkeon.runtime.run.loop import Assignment, Conversation, Rejected
+from orkeon.runtime.run.material import Material, fence_all, paragraphs, say
+from orkeon.runtime.run.piecework import Piecework, Room
+from orkeon.runtime.run.reading import QUERY, Handout, only_reads, preview
+from orkeon.runtime.run.result import TaskFailed
+from orkeon.runtime.run.watch import Watch
+
+DEFAULT_MAX_REQUESTS = 20
+# What the remark on a slice, a repair or a last turn may add to a prompt, in tokens.
+REMARK_TOKENS = 100
+
+
+@frozen
+class Setting:
+    """What the run as a whole brings to one task."""
+
+    # Files, folders and URLs to hand over.
+    inputs: tuple[str, ...]
+    # The user's values and context, and the outputs of its dependencies.
+    given: Sequence[Material]
+    # For a task without dependencies, earlier outputs, oldest first.
+    earlier: Sequence[Material]
+    watch: Watch
+    output_roots: Collection[str]
+
+
+def tools_of(agent: Agent, task: Task) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*agent.tools, *task.tools)))
+
+
+def persona(agent: Agent) -> str:
+    return say("agent", role=agent.role.strip(), goal=agent.goal.strip(), backstory=agent.backstory).strip()
+
+
+def statement(task: Task) -> str:
+    return say("task", description=task.description.strip(), expected=task.expected_output.strip())
+
+
+def perform(task: Task, agent: Agent, setting: Setting, desk: Desk, remark: str = "") -> str:
+    """The task's answer. Its deliverable is staged in the mounts."""
+    tools = tools_of(agent, task)
+    handout = Handout(desk, tools, setting.watch, setting.output_roots)
+    for name in setting.inputs:
+        handout.add(name)
+    delivery = plan_delivery(task, desk.job)
+    before = _staged(delivery.path, desk)
+
+    def agent_wrote_it() -> bool:
+        return _staged(delivery.path, desk) != before
+
+    materials = [*setting.given, *handout.materials]
+    all_read = bool(handout.materials) and handout.complete
+    notice = say("data_notice") if materials or setting.earlier or tools else ""
+    work = Assignment(
+        system=f"{persona(agent)}\n{notice}".strip(),
+        instruction=paragraphs(
+            say("watched") if handout.shows_changes else "",
+            statement(task),
+            remark,
+            delivery.instruction(tools),
+        ),
+        tools=tools,
+        offer_tools=_needs_tools(tools, all_read),
+        max_requests=agent.max_iterations or DEFAULT_MAX_REQUESTS,
+        schema=delivery.schema if delivery.wants_json else None,
+        accept=lambda reply: reply.strip() if agent_wrote_it() else delivery.accept(reply),
+        owed=(delivery.path, delivery.tool) if delivery.tool in tools else None,
+    )
+    room = _room(work, desk)
+    materials = [*_what_fits(setting.earlier, materials, room), *materials]
+    answer = _answer(Piecework(work, desk, room, delivery.wants_json), materials, delivery, all_read)
+    _deliver(delivery, None if agent_wrote_it() or not delivery.from_answer else answer, desk)
+    return answer
+
+
+def _staged(path: str, desk: Desk) -> bytes | None:
+    return desk.job.mounts.read_bytes(path) if path in desk.job.mounts.written else None
+
+
+def _needs_tools(tools: Collection[str], all_read: bool) -> bool:
+    return any(not (all_read and only_reads(tool)) for tool in tools)
+
+
+def _room(work: Assignment, desk: Desk) -> Room:
+    specs = desk.toolbox.specs(work.tools) if work.offer_tools else ()
+    texts = [
+        work.system,
+        work.instruction,
+        *(spec.description + json.dumps(spec.parameters) for spec in specs),
+    ]
+    return Room(desk.info.context_tokens, estimate_tokens("\n".join(texts)) + REMARK_TOKENS, work.offer_tools)
+
+
+def _what_fits(earlier: Sequence[Material], materials: Sequence[Material], room: Room) -> list[Material]:
+    """The latest earlier output, however long, and as many before it as there is room for."""
+    kept = list(earlier[-1:])
+    free = room.for_inputs - estimate_tokens(fence_all([*kept, *materials])) - REMARK_TOKENS
+    for position in reversed(range(len(earlier) - 1)):
+        free -= estimate_tokens(fence_all([earlier[position]])) + 1
+        if free < 0:
+            kept.append(Material("earlier tasks", Document(say("left_out", count=position + 1))))
+            break
+        kept.append(earlier[position])
+    return kept[::-1]
+
+
+def _answer(piecework: Piecework, materials: list[Material], delivery: Delivery, all_read: bool) -> str:
+    work, desk, room = piecework.work, piecework.desk, piecework.room
+    if (answer := piecework.whole(materials)) is not None:
+        return answer
+    if QUERY in work.tools and (answer := _by_query(piecework, materials)) is not None:
+        return answer
+
+    # Each slice would overwrite the file of the one before, so writing waits for the whole.
+    writers = [tool for tool in work.tools if tool in catalogue() and catalogue()[tool].writes]
+    others = tuple(tool for tool in work.tools if tool not in writers and tool != QUERY)
+    drafting = Delivery(delivery.path, "", delivery.is_json, delivery.schema)
+    in_parts = evolve(
+        work,
+        instruction=paragraphs(
+            work.instruction.removesuffix(delivery.instruction(work.tools)).strip(), drafting.instruction(())
+        ),
+        tools=others,
+        offer_tools=_needs_tools(others, all_read),
+        owed=None,
+        accept=drafting.accept,
+    )
+    draft = Piecework(in_parts, desk, room, drafting.wants_json).sliced(materials)
+    if delivery.path and not writer_for(delivery.path):
+        _deliver(drafting, draft, desk)
+    elif writers:
+        drafted = [Material("your answer, to be written", Document(draft))]
+        if piecework.whole(drafted) is None:
+            raise TaskFailed(
+                "the result is too large for this model to write with a tool; deliver .csv or .md"
+            )
+    return draft
+
+
+def _by_query(piecework: Piecework, materials: list[Material]) -> str | None:
+    """An agent that can query large tables sees their first rows only, and must then query them."""
+    previews = [preview(material) for material in materials]
+    if not piecework.room.fits(previews):
+        return None
+    data = fence_all(previews)
+    work = evolve(piecework.work, data=data, max_tokens=piecework.room.for_reply(data))
+    conversation = Conversation(work, piecework.desk)
+    answer = conversation.answer()
+    if QUERY in conversation.used:
+        return answer
+    if all(only_reads(tool) for tool in conversation.used):
+        return None  # an answer from ten rows is a guess: go through the slices instead
+    piecework.desk.result.unread += [
+        f"{whole.name}: only its first rows were read"
+        for whole, shown in zip(materials, previews, strict=True)
+        if shown is not whole
+    ]
+    return answer
+
+
+def _deliver(delivery: Delivery, answer: str | None, desk: Desk) -> None:
+    """Write the answer, if there is one to write, and see that the file is what was promised."""
+    mounts = desk.job.mounts
+    try:
+        if answer is not None:
+            mounts.write_bytes(delivery.path, defused(delivery.path, answer).encode(errors="replace"))
+        if delivery.is_json and delivery.path in mounts.written and not writer_for(delivery.path):
+            delivery.validate(json.loads(mounts.read_bytes(delivery.path)))
+    except (ValueError, Rejected) as fault:
+        raise TaskFailed(f"{delivery.path} is not the JSON that was asked for: {fault}") from fault
+    except OrkeonError as error:
+        raise TaskFailed(error.message) from error
