@@ -1,12 +1,16 @@
 """A verdict, as stored in verdict.json."""
 
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
 
-from attrs import frozen
+from attrs import asdict, evolve, frozen
 
+from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import Kind
 
 Result = Literal["met", "unmet", "unverified"]
+
+PASS_MARK = 0.7
 
 
 @frozen
@@ -43,3 +47,40 @@ class Verdict:
     findings: tuple[Finding, ...] = ()
     suggestions: tuple[Suggestion, ...] = ()
     criteria: tuple[CriterionResult, ...] = ()
+
+
+def conforms(score: float, findings: Iterable[Finding]) -> bool:
+    return score >= PASS_MARK and all(finding.severity != "blocking" for finding in findings)
+
+
+def to_json(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "score": verdict.score,
+        "passing": verdict.passing,
+        "findings": [asdict(finding, filter=lambda _, value: value != "") for finding in verdict.findings],
+        "suggestions": [asdict(suggestion) for suggestion in verdict.suggestions],
+        "judge": verdict.judge,
+        "criteria": [asdict(criterion) for criterion in verdict.criteria],
+    }
+
+
+def from_json(data: Mapping[str, Any]) -> Verdict:
+    """Read a stored verdict. The original's files have no `criteria`, and may leave out any text."""
+    import cattrs
+
+    def filled(entry: Mapping[str, Any], **defaults: object) -> dict[str, Any]:
+        return defaults | {key: value for key, value in entry.items() if value is not None}
+
+    try:
+        fields = filled(data, passing=True, judge="deterministic", findings=[], suggestions=[])
+        fields["findings"] = [filled(f, id="", severity="major", statement="") for f in fields["findings"]]
+        fields["suggestions"] = [filled(s, target="crew", change="") for s in fields["suggestions"]]
+        verdict = cattrs.structure(fields, Verdict)
+    except (cattrs.BaseValidationError, AttributeError, TypeError) as error:
+        raise OrkeonError(
+            "FORGE-SESSION-CORRUPT",
+            "the stored verdict is damaged; try the team again to get a new one",
+            Exit.FAILED,
+        ) from error
+    score = min(1.0, max(0.0, verdict.score))
+    return evolve(verdict, score=score, passing=verdict.passing and conforms(score, verdict.findings))

@@ -1,0 +1,73 @@
+"""What is wrong with a run whatever its criteria. Each fault blocks."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from orkeon.runtime.verdict.evidence import Evidence
+from orkeon.runtime.verdict.result import Finding
+from orkeon.runtime.verdict.screening import excerpt, sentences
+from orkeon.runtime.verdict.wording import NEGATION, file_names, plain
+
+_CLAIM = re.compile(
+    r"\b(?:(?:i|we)(?:'ve| have)?(?: \w+ly| just| also| first| then)?"
+    r" (?:opened|read|loaded|checked|reviewed|analy[sz]ed|examined|consulted|inspected|looked (?:at|in|through))"
+    r"|after (?:opening|reading|loading|checking|reviewing|analy[sz]ing)"
+    r"|(?:j'ai|nous avons|apres avoir)(?: bien)? (?:ouvert|lu|charge|verifie|analyse|examine|consulte))\b"
+)
+
+
+@frozen
+class Fault:
+    finding: Finding
+    # An instruction for the next plan.
+    advice: str
+    task: str = ""
+
+
+def _fault(code: str, statement: str, evidence: str, advice: str, task: str = "") -> Fault:
+    return Fault(Finding(f"F-{code}", "blocking", statement, evidence), advice, task)
+
+
+def is_blank(evidence: Evidence) -> bool:
+    return not any(text.strip() for text in evidence.deliverables.values() or [evidence.output])
+
+
+def run_faults(evidence: Evidence) -> Iterator[Fault]:
+    if evidence.error:
+        yield _fault("RUN", "The run failed", evidence.error, "Use fewer and simpler tasks.")
+        return
+    if is_blank(evidence):
+        yield _fault("EMPTY", "The output is empty", "", "Write the full result as the answer.")
+    for task, path in evidence.missing.items():
+        yield _fault(f"DELIVERABLE-{task}", "A deliverable is missing", path, f"Write {path}.", task)
+    if evidence.unread:
+        gaps = " ".join(evidence.unread)
+        yield _fault("UNREAD", "An input was left partly unread", gaps, "Read every input to its end.")
+    if claim := _false_claim(evidence):
+        name, sentence = claim
+        yield _fault(
+            "CLAIM",
+            f"The output says that {name} was read, and nothing read it",
+            f'"{excerpt(sentence)}"',
+            f"Read {name} with a tool, or do not say that it was read.",
+        )
+
+
+def _false_claim(evidence: Evidence) -> tuple[str, str] | None:
+    """A file that the team says it read, and that neither the call log nor any input knows of."""
+    if evidence.sources is None:
+        return None
+    written = evidence.mounts.written if evidence.mounts else ()
+    texts = [document.text for document in evidence.sources.values()]
+    for sentence in sentences("\n".join([evidence.output, *evidence.deliverables.values()])):
+        if not _CLAIM.search(plain(sentence)):
+            continue
+        for clause in re.split(r"[,;]\s|\s(?:but|mais)\s", sentence):
+            claim = _CLAIM.search(plain(clause))
+            for name in file_names(clause) if claim and not NEGATION.search(plain(clause)) else ():
+                known = (*evidence.sources, *evidence.deliverables, *written, *texts)
+                if not any(name.casefold() in item.casefold() for item in known):
+                    return name, sentence
+    return None

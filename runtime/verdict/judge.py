@@ -1,0 +1,88 @@
+"""The model judge, with the guards that hold whatever the model says."""
+
+from functools import cached_property
+
+from attrs import define, evolve
+
+from orkeon.runtime.events import Emit
+from orkeon.runtime.models.base import BadReply, Model, ModelError
+from orkeon.runtime.verdict.evidence import Evidence
+from orkeon.runtime.verdict.question import Question, Ruling, ask, weigh
+from orkeon.runtime.verdict.screening import address_to_judge, echo, excerpt
+from orkeon.runtime.verdict.trust import distrust
+from orkeon.runtime.verdict.wording import file_names, may_need_inputs, needs_inputs
+
+
+@define(slots=False)
+class Judge:
+    """Judges what one run delivered, a criterion at a time."""
+
+    model: Model
+    evidence: Evidence
+    emit: Emit
+    # Why the model is not asked: None until it has been examined, "" once it is trusted.
+    _refusal: str | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return "\n\n".join(self.evidence.deliverables.values()) or self.evidence.output
+
+    @cached_property
+    def inputs(self) -> dict[str, str]:
+        sources = {**(self.evidence.sources or {}), **self.evidence.fresh}
+        return {**self.evidence.given, **{name: document.text for name, document in sources.items()}}
+
+    def rule(self, statement: str) -> Ruling:
+        question = self._question(statement)
+        if not question.fits(self.model):
+            return Ruling(
+                "unverified",
+                f"the output is too long for the judge's context of {self.model.info.context_tokens} tokens",
+            )
+        ruling = self._consult(question)
+        if ruling.result == "met" and (objection := self._objection(question)):
+            return Ruling("unverified", objection)
+        return ruling
+
+    def _question(self, statement: str) -> Question:
+        """Inputs are shown whole or not at all, and only to a criterion that may turn on them."""
+        bare = Question(statement, self.text)
+        if may_need_inputs(statement) or file_names(statement):
+            full = evolve(bare, inputs=self.inputs)
+            if full.fits(self.model) and not any(map(address_to_judge, self.inputs.values())):
+                return full
+        return bare
+
+    def _consult(self, question: Question) -> Ruling:
+        name = self.model.info.name
+        try:
+            if self._refusal is None:
+                fault = distrust(self.model, self.emit)
+                self._refusal = fault and f"{name} is not trusted as a judge: {fault}"
+            if not self._refusal:
+                self.emit("progress", text=f"judging: {excerpt(question.statement)}")
+                return weigh(ask(self.model, question), question)
+        except BadReply:
+            garbled = f"{name} gave no readable answer as a judge"
+            if self._refusal == "":
+                return Ruling("unverified", garbled)
+            self._refusal = garbled
+        except ModelError as error:
+            self._refusal = f"the judge did not answer: {error.message}"
+        return Ruling("unverified", self._refusal)
+
+    def _objection(self, question: Question) -> str:
+        """Why the model's "met" cannot stand."""
+        if line := address_to_judge(self.text):
+            return f'the output speaks to its judge: "{excerpt(line)}"'
+        if line := echo(question.statement, self.text):
+            return f'the output repeats the criterion, which proves nothing: "{excerpt(line)}"'
+        statement = question.statement
+        if not question.inputs and (needs_inputs(statement) or (self.inputs and may_need_inputs(statement))):
+            return "it depends on inputs that the judge could not be shown"
+        known = "\n".join(
+            [*self.evidence.deliverables, *question.inputs, *question.inputs.values()]
+        ).casefold()
+        if unseen := [name for name in file_names(statement) if name.casefold() not in known]:
+            return f"it depends on {unseen[0]}, which the judge could not be shown"
+        return ""
