@@ -99,8 +99,8 @@ CODES = {
     "over-limit": Explanation(
         "The source is too large or too deeply nested",
         f"A source holds at most {limits.MAX_SOURCE_BYTES // 2**20} MiB and {limits.MAX_TOKENS:,} tokens, "
-        f"nested at most {limits.MAX_NESTING} deep. YAML aliases may add {limits.MAX_ALIAS_EXPANSION // 2**20} "
-        "MiB. A crew of 10,000 tasks fits.",
+        f"nested at most {limits.MAX_NESTING} deep. YAML aliases may add "
+        f"{limits.MAX_ALIAS_EXPANSION // 2**20} MiB. A crew of 10,000 tasks fits.",
         _yaml(f"mounts: {'[' * 40}{']' * 40}"),
         _yaml("mounts: []"),
         "crew.yaml",
@@ -108,8 +108,8 @@ CODES = {
     "bad-layout": Explanation(
         "The files do not form one crew",
         "Agents and tasks are each defined in one place: in the crew's own file, in agents.yaml and "
-        "tasks.yaml, or one to a `.yaml` file under agents/ and tasks/. The crew's own file is config.yaml or "
-        "crew.yaml; it is what `orkeon check` takes, or else its folder.",
+        "tasks.yaml, or one to a `.yaml` file under agents/ and tasks/. The crew's own file is config.yaml "
+        "or crew.yaml. A crew in several files is given as its folder.",
         "clerk: {goal: Be exact}\n",
         _SEQUENTIAL,
         "agents.yaml",

@@ -30,14 +30,21 @@ def read_crew_yaml(files: Mapping[str, str], prefix: str = "") -> Parsed:
         return Span(prefix + path, 1, 1, 1, 1)
 
     main = _main_file(files)
-    # Alone, the agents or the tasks of the flat layout are no crew.
-    if main is None or (main in ("agents.yaml", "tasks.yaml") and not _has_goal(load(main))):
+    if main is None:
         hint = "add a config.yaml with the crew's `name` and `goal`"
         report.error(
             "bad-layout", "the crew has no config.yaml or crew.yaml", start(min(files, default="")), hint
         )
         return report.parsed()
     root = as_fields(load(main), "the crew", report)
+    if (
+        not root.lost
+        and {fold(entry.key) for entry in root.entries}.isdisjoint(("name", *_GROUPS))
+        and len(files) == 1
+    ):
+        hint = "a crew has a `name`, a `goal`, `agents` and `tasks`; for several files, give the folder"
+        report.error("bad-layout", "this file is not a whole crew", start(main), hint)
+        return report.parsed()
     for group in _GROUPS:
         flat = f"{group}.yaml"
         paths = sorted(path for path in files if path.rpartition("/")[0] == group)
@@ -83,12 +90,6 @@ def _main_file(files: Mapping[str, str]) -> str | None:
         # The flat layout is led by crew.yaml, the others by config.yaml.
         return named[-1 if "agents.yaml" in files else 0]
     return next(iter(files)) if len(files) == 1 else None
-
-
-def _has_goal(root: Node) -> bool:
-    return (
-        not isinstance(root, Fields) or bool(root.lost) or any(entry.key == "goal" for entry in root.entries)
-    )
 
 
 def _is_pair(item: object) -> bool:

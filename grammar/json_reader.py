@@ -37,7 +37,7 @@ def _parts(root: Node, report: Report) -> dict[str, Node]:
         as_brief, as_blueprint = (keys & set(map(fold, kind["properties"])) for kind in (BRIEF, BLUEPRINT))
         if as_brief or as_blueprint:
             return {"brief" if len(as_brief) > len(as_blueprint) else "blueprint": root}
-        hint = "a brief is an object with `goal` and `acceptance`; a blueprint, with `crew`, `agents` and `tasks`"
+        hint = "a brief has `goal` and `acceptance`; a blueprint has `crew`, `agents` and `tasks`"
         report.error("invalid-value", "this JSON is neither a brief nor a blueprint", root.span, hint)
         return {}
     parts: dict[str, Node] = {}

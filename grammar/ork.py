@@ -52,12 +52,16 @@ class _Reader:
             if isinstance(statement, Token) and statement.type != "CHECK":
                 continue
             parts: list[Any] = _check(statement) if isinstance(statement, Token) else statement.children
-            keyword, _, text, _, block = parts
+            keyword, values, text, _, block = parts
             if keyword.line in self.damaged:
                 record.lost.add("*")
                 continue
             name = self._name(keyword, words, trailing, label)
-            if name in trailing:
+            if name != keyword and name in ("", "check") and values.children[0].type == "WORD":
+                # The bare words that follow are prose or a check, not more statements.
+                self.damaged.add(keyword.line)
+                record.lost.add("*")
+            elif name in trailing:
                 self._statement(name, trailing[name], parts, last)
             elif name in words:
                 last = self._statement(name, words[name], parts, record)
@@ -71,7 +75,9 @@ class _Reader:
         known = {**words, **trailing}
         by_key = (name for name, word in known.items() if fold(word.key.rpartition(".")[2]) == fold(token))
         guess = next(by_key, None) or nearest(token, known)
-        hint = suggestion(guess, known)
+        hint = suggestion(guess, known) + ("" if guess else "; a text stands between double quotes")
+        if token == "agent" and "expect" in words:
+            guess, hint = None, "write `task NAME by AGENT`"
         if leader := next(
             (name for name, word in words.items() if word.trailing and token in word.block), None
         ):

@@ -20,6 +20,7 @@ class Syntax:
         # Lines where recovery had to guess, so that what was parsed there is not what was meant.
         self.damaged: set[int] = set()
         self._reported: set[int] = set()
+        self._quotes = text.count('"') - text.count('\\"')
         self.tree: Tree[Token] | None = parse(
             _parser(), text.replace("\r\n", "\n"), file, report, self._repair
         )
@@ -29,21 +30,23 @@ class Syntax:
     ) -> list[Token] | None:
         if token.type == "UNCLOSED":
             self._error("this string is never closed", token, 'end it with `"`; several lines take `"""`')
-            if "}" in token or "{" in token or "\n" in token:
+            # It took braces with it, or a quote further on closes it: either way the rest would be misread.
+            if "}" in token or "{" in token or "\n" in token or self._quotes % 2 == 0:
                 return None
             self.damaged.add(token.line or 1)
             return [Token.new_borrow_pos("STRING", '""', token)] if "STRING" in expected else []
         if token.type == "STRAY" and token in (":", "=", ";"):
             self._error(f"unexpected `{token}`", token, 'remove it: a statement reads `role "Analyst"`')
             return []
-        if token.type in ("LBRACE", "RBRACE") and "STRING" not in expected:
+        wants_value = "STRING" in expected and not (token == "{" and previous.type == "NEWLINE")
+        if token.type in ("LBRACE", "RBRACE") and not wants_value:
             hint = (
                 "a block opens on its statement's line" if token == "{" else "look for a `}` too many above"
             )
             self._error(f"unexpected `{token}`", token, hint)
             return None
         self.damaged.add(token.line or 1)
-        if token.type in _BOUNDARIES and "STRING" in expected:
+        if token.type in _BOUNDARIES and wants_value:
             hint = "a value goes on the same line, a text between double quotes, and commas between names"
             word = previous if previous.type not in _BOUNDARIES else token
             self._error(

@@ -67,7 +67,7 @@ def _tokens(session: InteractiveParser) -> Iterator[Token]:
     token = Token("", "")
     while True:
         try:
-            for token in session.lexer_thread.lex(session.parser_state):
+            for token in session.lexer_thread.lex(session.parser_state):  # type: ignore[no-untyped-call]
                 yield token
         except UnexpectedToken as error:
             # Not valid at this point: feeding it raises again, in the one place that handles errors.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 _URL = re.compile(r"\bhttps?://[^\s<>\"`«»“”]+", re.IGNORECASE)
 _PATH = re.compile(
-    r"""  "(/[^\W\d][^"\n]*)"  |  `(/[^\W\d][^`\n]*)`
+    r"""  "(/[^\W\d][^"\n]*)"  |  `(/[^\W\d][^`\n]*)`  |  \*\*(/[^\W\d][^*\n]*)\*\*
         | (?<![^\s(\[=,;:'"`«“‘’])  (/[^\W\d][^\s"`<>|,;«»“”]*)
     """,
     re.VERBOSE,
@@ -17,7 +17,10 @@ _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 def virtual_paths(text: str) -> tuple[str, ...]:
     """Each path once, in order. One that holds spaces or commas stands between double quotes or backticks."""
-    found = (match[1] or match[2] or _unpunctuated(match[3]) for match in _PATH.finditer(_URL.sub(" ", text)))
+    found = (
+        match[1] or match[2] or match[3] or _unpunctuated(match[4])
+        for match in _PATH.finditer(_URL.sub(" ", text))
+    )
     return tuple(dict.fromkeys(path.rstrip("/") for path in found))
 
 

@@ -130,6 +130,8 @@ class Validator:
     def _name_unimplemented(self, entry: Entry, schema: Schema, record: Record, key: str) -> None:
         if not _is_unimplemented(schema) or is_empty(entry.value):
             return
+        if schema.get("type") == "object" and not isinstance(entry.value, Fields):
+            return
         word = quoted(self.words.get(key, key))
         if "x-refused" in schema:
             message = (

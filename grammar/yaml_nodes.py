@@ -156,6 +156,9 @@ class Composer:
             raise _RefusedError
 
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> None:
+        if "nesting depth" in (error.problem or ""):
+            self.report.too_deep(self._span(error.problem_mark, error.problem_mark))
+            return
         unclosed = "end of stream" in (error.problem or "") and error.context_mark
         mark = unclosed or error.problem_mark
         message = " ".join(filter(None, (error.problem, error.context)))
