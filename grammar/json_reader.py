@@ -31,6 +31,20 @@ def read_json(text: str, file: str) -> Parsed:
     return report.parsed(Program(brief, crew))
 
 
+def read_data(text: str) -> object:
+    """Any JSON, with the same tolerance, as plain data. None if it has a syntax error."""
+    report = Report()
+    tree = parse(_parser(), text, "", report, lambda *_: None)
+    data = None if tree is None else _plain(_node(tree, "", report))
+    return None if report.parsed().diagnostics else data
+
+
+def _plain(node: Node) -> object:
+    if isinstance(node, Fields):
+        return {entry.key: _plain(entry.value) for entry in node.entries}
+    return [_plain(item) for item in node.items] if isinstance(node, Items) else node.value
+
+
 def _parts(root: Node, report: Report) -> dict[str, Node]:
     keys = {fold(entry.key) for entry in root.entries} if isinstance(root, Fields) else set()
     if not isinstance(root, Fields) or keys.isdisjoint(_PARTS):

@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 from orkeon.grammar.crew_yaml import read_crew_data, read_crew_yaml
 from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.ir import Span
-from orkeon.grammar.json_reader import read_json
+from orkeon.grammar.json_reader import read_data, read_json
 from orkeon.grammar.ork import read_ork
 from orkeon.grammar.reading import Parsed
 from support.needs import outside_data
@@ -68,6 +68,11 @@ def test_json_tolerates_comments_trailing_commas_key_case_and_nulls():
     loose += '"statement": "Short", "kind": "must",},],}'
 
     assert clean(read_json(loose, "a")) == clean(read_json(BRIEF, "a"))
+
+
+def test_other_json_gets_the_same_tolerance():
+    assert read_data('{"a": [1, 0.5, null,], /* b */ "c": "é",}') == {"a": [1, 0.5, None], "c": "é"}
+    assert read_data('{"a": 1 "b": 2}') is None
 
 
 def test_a_team_record_gives_its_brief():
