@@ -1,0 +1,226 @@
+"""Whether the numbers, links and quotations of an output come from its inputs."""
+
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+from orkeon.grammar.check_tree import Grounded
+from orkeon.grammar.paths import urls
+from orkeon.runtime.checks import figures
+from orkeon.runtime.checks.figures import Figure, Key
+from orkeon.runtime.checks.inputs import all_inputs, is_derived, named_input
+from orkeon.runtime.checks.language import guess
+from orkeon.runtime.checks.layout import URL
+from orkeon.runtime.checks.names import words_of
+from orkeon.runtime.checks.outcome import Outcome, listed, quoted
+from orkeon.runtime.checks.rows import Rows
+from orkeon.runtime.checks.structure import MalformedError, read_csv, read_json
+from orkeon.runtime.documents.content import Document
+from orkeon.runtime.documents.tables import table_text
+from orkeon.runtime.verdict.evidence import Evidence
+
+_QUOTATION = re.compile(
+    r'"([^"]{1,2000})"|“([^“”]{1,2000})”|«([^«»]{1,2000})»|^> ?([^"“«\n]+)$', re.MULTILINE
+)
+_SINGLY_QUOTED = re.compile(r"(?<!\w)['‘](\w+ [^\n]{1,300}?)['’](?!\w)")
+
+
+def grounded(check: Grounded, text: str, evidence: Evidence) -> Outcome:
+    if check.file:
+        queries = {name: found for name, found in (evidence.sources or {}).items() if is_derived(name)}
+        documents = named_input(check.file, evidence) | queries
+    else:
+        documents = all_inputs(evidence)
+    documents |= {f"{path} (changes)": found for path, found in evidence.fresh.items() if path in documents}
+    given = "" if check.file else "\n".join(evidence.given.values())
+    if not any(map(_says_something, documents.values())) and (documents or not given.strip()):
+        reason = f"nothing is in {listed(documents)}" if documents else "no input was read"
+        return Outcome("unmet", reason, "Read the input files, and take every fact from them.")
+    if check.claims in ("numbers", "prices"):
+        return _numbers(check.claims, _by_record(text), documents, given)
+    source = "\n".join([*documents, *(document.text for document in documents.values()), given])
+    return _links(text, source) if check.claims == "links" else _quotations(_by_record(text), source)
+
+
+def _says_something(document: Document) -> bool:
+    if document.tables and not any(table.rows for table in document.tables):
+        return document.text.strip() != "\n".join(map(table_text, document.tables))
+    return bool(document.text.strip("[]{} \n"))
+
+
+def _by_record(text: str) -> str:
+    """JSON and CSV as one line a record, so that a name and its values stand together, free of syntax."""
+    try:
+        value = read_json(re.sub(r"\A```\w*\n|\n```\Z", "", text.strip()))
+        return "\n\n".join(_records(value))
+    except MalformedError:
+        pass
+    try:
+        table = read_csv(text)
+    except MalformedError:
+        return text
+    # Prose with one comma on each line parses too, but its commas come before a space or inside a number.
+    is_data = table.rows and table.columns[1:] and not re.search(r", |\d", text.strip().partition("\n")[0])
+    return "\n".join(" | ".join(row) for row in (table.columns, *table.rows)) if is_data else text
+
+
+def _records(value: Any) -> Iterator[str]:
+    def flat(item: Any) -> str:
+        if isinstance(item, list):
+            return " | ".join(flat(child) for child in item if not isinstance(child, dict | list))
+        if isinstance(item, dict):
+            return flat(list(item.values()))
+        return f"{Decimal(repr(item)):f}" if isinstance(item, float) else str(item).replace("\n", " ")
+
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, dict):
+            nested = {key: child for key, child in item.items() if isinstance(child, dict | list)}
+            yield " | ".join(f"{key}: {flat(child)}" for key, child in item.items() if key not in nested)
+            yield from (f"{key}: {flat(child)}" for key, child in nested.items())
+            pending += nested.values()
+        elif isinstance(item, list):
+            yield flat(item)
+            pending += (child for child in item if isinstance(child, dict | list))
+        else:
+            yield flat(item)
+
+
+def _mark(text: str) -> str:
+    return "." if guess(text[:2000]) in ("en", None) else ","
+
+
+def _outside_tables(documents: Mapping[str, Document], given: str, rows: Rows) -> Iterator[Figure]:
+    in_cells = {key for figure in rows.figures for key in figure.keys}
+    yield from figures.figures(given)
+    for name, document in documents.items():
+        laid_out = {line for table in document.tables for line in table_text(table).splitlines()}
+        prose = "\n".join(line for line in document.text.splitlines() if line not in laid_out)
+        found = figures.figures(prose, _mark(prose))
+        yield from (figure for figure in found if not document.tables or in_cells.isdisjoint(figure.keys))
+        headers = (column for table in document.tables for column in table.columns)
+        yield from figures.figures("\n".join(h for h in headers if not re.fullmatch(r"column \d+", h)))
+        if name.startswith("/"):
+            yield from figures.figures(name.rpartition("/")[2])
+
+
+def _numbers(claims: str, text: str, documents: Mapping[str, Document], given: str) -> Outcome:
+    rows = Rows(table for document in documents.values() for table in document.tables)
+    prose = list(_outside_tables(documents, given, rows))
+    found = figures.figures(text, _mark(text)) + [
+        figure for figure in figures.spelled(text) if figure.is_money
+    ]
+    found.sort(key=lambda figure: figure.start)
+    if claims == "prices":
+        found = [figure for figure in found if isinstance(figure.keys[0], Decimal) and not figure.is_date]
+    unknown, unclear = _unsourced(found, [*rows.figures, *prose], documents)
+    if claims == "prices":
+        sizes = {Decimal(len(table.rows)) for document in documents.values() for table in document.tables}
+        others = [figure for figure in unknown if _may_be_no_price(figure, text)]
+        unknown = [figure for figure in unknown if not _may_be_no_price(figure, text)]
+        unclear += [figure for figure in others if sizes.isdisjoint(figure.keys)]
+    misplaced = list(rows.misplaced(text, found, {key for figure in prose for key in figure.keys}))
+
+    for result, absent in (("unmet", unknown), ("unverified", unclear)):
+        sure = result == "unmet"
+        moved = [f'{item.figure.text} beside "{item.name}"' for item in misplaced if item.sure == sure]
+        numbers = listed(figure.text for figure in absent)
+        faults = [f"{'not' if sure else 'not clearly'} in the inputs: {numbers}"] * bool(absent)
+        faults += [f"{'from' if sure else 'perhaps from'} another row: {listed(moved)}"] * bool(moved)
+        advice = [f"Leave out {numbers}: copy numbers from the inputs, and add no totals or counts."] * bool(
+            absent
+        )
+        advice += [f"Give each name the values of its own row, not {listed(moved)}."] * bool(moved)
+        if faults:
+            return Outcome("unmet" if sure else "unverified", "; ".join(faults), " ".join(advice))
+    return Outcome("met", f"all {len(found)} figures are in the inputs" if found else "it gives no figure")
+
+
+def _unsourced(
+    claims: list[Figure], sources: list[Figure], documents: Mapping[str, Document]
+) -> tuple[list[Figure], list[Figure]]:
+    """The claims that no input holds, and those that one holds only under a less likely reading."""
+    known: set[Key] = {key for figure in sources for key in figure.keys}
+    spellings = {figure.text for figure in sources}
+    possible = {key for figure in sources for reading in figure.maybe for key in reading}
+    # People quote order A-20417 as 20417, but the 8 of M8 is no number.
+    serials = {
+        Decimal(digits)
+        for key in known
+        if isinstance(key, str)
+        for digits in re.findall(r"[a-z](\d{3,})$", key)
+    }
+    rest = [
+        figure
+        for figure in claims
+        if known.isdisjoint(figure.keys)
+        and not (figure.maybe and figure.text in spellings)
+        and (figure.is_money or serials.isdisjoint(figure.keys))
+    ]
+    if rest:
+        known |= {
+            figure.keys[0] for document in documents.values() for figure in figures.spelled(document.text)
+        }
+    unknown, unclear = [], []
+    for figure in (figure for figure in rest if known.isdisjoint(figure.keys)):
+        may_be = not possible.isdisjoint(figure.keys) or any(map(known.issuperset, figure.maybe))
+        (unclear if may_be and not figure.is_date else unknown).append(figure)
+    return unknown, unclear
+
+
+def _may_be_no_price(figure: Figure, text: str) -> bool:
+    """A count, a share or a year."""
+    end = figure.start + len(figure.text)
+    after = text[end : end + 20]
+    is_year = re.fullmatch(r"20\d\d", figure.text)
+    is_count = figure.text.isdigit() and re.match(
+        r" (?!each|per|apiece|for|and|pi[eè]ce\b|par|et)[^\W\d]", after
+    )
+    return not figure.is_money and bool(is_year or is_count or after.lstrip().startswith("%"))
+
+
+def _links(text: str, source: str) -> Outcome:
+    def addresses(words: str) -> dict[str, str]:
+        found = (url for link in URL.findall(words) for url in urls(re.sub("(?i)^www", "https://www", link)))
+        return {
+            re.sub(r"^\w+://(?:www\.)?([^/]*)", lambda host: host[1].lower(), url).rstrip("/"): url
+            for url in found
+        }
+
+    known, links = addresses(source), addresses(text)
+    if invented := [
+        url
+        for address, url in links.items()
+        if address not in known and address.partition("#")[0].rstrip("/") not in known
+    ]:
+        advice = f"Leave out {listed(invented)}: give only links that the inputs hold or that were fetched."
+        return Outcome("unmet", f"not in the inputs: {listed(invented)}", advice)
+    rest = URL.sub(" ", re.sub(r"\S@[\w.-]+", " ", text))
+    bare = re.findall(r"(?<![\w.-])[\w.-]+\.(?:com|org|net|io|fr)\b[\w/-]*", rest)
+    if unclear := [link for link in bare if link.lower() not in source.lower()]:
+        return Outcome("unverified", f"not in the inputs, if they are links: {listed(unclear)}")
+    return Outcome("met", f"all {len(links)} links are in the inputs" if links else "it gives no link")
+
+
+def _quotations(text: str, source: str) -> Outcome:
+    words = f" {' '.join(words_of(source))} "
+
+    def is_there(quotation: str) -> bool:
+        """An ellipsis or brackets mark a cut; the pieces must come in order."""
+        at = 0
+        for piece in filter(None, map(words_of, re.split(r"\[[^\]]*\]|\.\.\.|…", quotation))):
+            if (at := words.find(f" {' '.join(piece)} ", at)) < 0:
+                return False
+        return True
+
+    quotations = list(dict.fromkeys("".join(groups) for groups in _QUOTATION.findall(text)))
+    advice = "Put between quotation marks only words copied exactly from the inputs."
+    if invented := [quotation for quotation in quotations if not is_there(quotation)]:
+        return Outcome("unmet", f"not in the inputs: {quoted(invented)}", advice)
+    if unclear := [quotation for quotation in _SINGLY_QUOTED.findall(text) if not is_there(quotation)]:
+        return Outcome("unverified", f"not in the inputs, if they are quotations: {quoted(unclear)}", advice)
+    return Outcome(
+        "met", f"all {len(quotations)} quotations are in the inputs" if quotations else "it quotes nothing"
+    )
