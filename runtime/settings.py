@@ -142,6 +142,8 @@ def _choose(
     chosen = ambient.overridden(provider, base_url, name)
     if not chosen.provider and not chosen.base_url:
         return None
+    if chosen.name != saved.name:
+        chosen = chosen.located(Path.cwd())
     # The general key goes to any host, unless the environment or the file has paired it with one.
     if ambient_url or os.environ.get("ORKEON_PROVIDER"):
         owner = ambient
@@ -198,9 +200,7 @@ def _model(data: dict[str, Any], section: str, base: ModelSettings, folder: Path
         model = evolve(model, api_key_env="", api_key_file=None)
     if "api_key_file" in table:
         table["api_key_file"] = _located(table["api_key_file"], folder)
-    if model.provider == "local" and model.name.startswith((".", "~")):
-        table["name"] = str(_located(model.name, folder))
-    return evolve(model, **table)
+    return evolve(model, **table).located(folder)
 
 
 def _mcp_server(name: str, table: Any) -> McpServer:

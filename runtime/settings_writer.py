@@ -2,9 +2,10 @@
 
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import tomlkit
-from attrs import asdict, frozen
+from attrs import asdict
 from tomlkit.exceptions import TOMLKitError
 
 from orkeon.driver.files import write_atomic
@@ -17,41 +18,34 @@ version = {VERSION}
 """
 
 
-@frozen
-class Draft:
-    """The file's next content, known to load."""
-
-    path: Path
-    text: str
-    # The present file cannot be built on, so it is set aside.
-    replaces_broken: bool
-
-    def save(self) -> Path | None:
-        """Gives the place of the backup, if one was needed."""
-        target, backup = self.path.resolve(), None
-        if self.replaces_broken:
-            names = (target.with_name(f"{target.name}.{number}.bak") for number in count(1))
-            backup = target.rename(next(name for name in names if not name.exists()))
-        if not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.touch(0o600)  # an MCP server's variables may hold secrets
-        write_atomic(target, self.text.encode())
-        return backup
-
-
-def draft_settings(path: Path, model: ModelSettings) -> Draft:
+def save_model(path: Path, model: ModelSettings) -> Path | None:
+    """Nothing is written unless it would load. A file that is not TOML is set aside: gives its new place."""
+    target, backup = path.resolve(), None
     try:
-        document, broken = tomlkit.parse(read_settings_text(path) if path.exists() else _NEW_FILE), False
+        document = tomlkit.parse(read_settings_text(path) if path.exists() else _NEW_FILE)
     except TOMLKitError:
-        document, broken = tomlkit.parse(_NEW_FILE), True
+        document = tomlkit.parse(_NEW_FILE)
+        names = (target.with_name(f"{target.name}.{number}.bak") for number in count(1))
+        backup = next(name for name in names if not name.exists())
+    _set_model(document, model)
+    text = tomlkit.dumps(document)
+    parse_settings(text, path)
+    if backup:
+        target.rename(backup)
+    if not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.touch(0o600)  # an MCP server's variables may hold secrets
+    write_atomic(target, text.encode())
+    return backup
+
+
+def _set_model(document: tomlkit.TOMLDocument, model: ModelSettings) -> None:
     document.setdefault("version", VERSION)
     if not isinstance(document.get("model"), dict):
         document["model"] = tomlkit.table()
-    table = document.setdefault("model", tomlkit.table())
-    values = {key: str(value) if isinstance(value, Path) else value for key, value in asdict(model).items()}
-    for key in [key for key in table if not values.get(key)]:
+    table: Any = document["model"]
+    for key in set(table) - {key for key, value in asdict(model).items() if value}:
         del table[key]
-    table.update({key: value for key, value in values.items() if value})
-    text = tomlkit.dumps(document)
-    parse_settings(text, path)
-    return Draft(path, text, broken)
+    for key, value in asdict(model).items():
+        if value:
+            table[key] = str(value) if isinstance(value, Path) else value

@@ -44,7 +44,7 @@ def command(
       orkeon init --provider ollama --model llama3.2
       orkeon init --provider custom --base-url http://localhost:8000/v1 --model my-model
     """
-    from orkeon.runtime.settings_writer import draft_settings
+    from orkeon.runtime.settings_writer import save_model
 
     path = settings_path(settings)
     if path.exists() and not force:
@@ -53,14 +53,13 @@ def command(
     choice = ModelSettings().overridden(provider, base_url, model)
     choice = evolve(choice, api_key_env=api_key_env or "", api_key_file=key_file)
     choice = _completed(choice if provider else _interview(choice))
-    draft = draft_settings(path, choice)
+    if backup := save_model(path, choice):
+        click.echo(inert(f"The former settings were not valid TOML. They are kept in {backup}"))
+    click.echo(inert(f"Wrote {path}"))
     if choice.provider == "local":
         click.echo("The embedded model is small: a larger one, through any provider, gives better teams.")
     if not no_probe and (size := _probe(choice)):
-        draft = draft_settings(path, evolve(choice, context_tokens=size))
-    if backup := draft.save():
-        click.echo(inert(f"The former settings were not valid TOML. They are kept in {backup}"))
-    click.echo(inert(f"Wrote {path}"))
+        save_model(path, evolve(choice, context_tokens=size))
     click.echo('Next: `orkeon doctor` checks the set-up, and `orkeon forge "your need"` makes a team.')
 
 
@@ -102,11 +101,9 @@ def _ask(given: ModelSettings) -> ModelSettings:
 
 
 def _completed(choice: ModelSettings) -> ModelSettings:
-    choice = choice.with_defaults()
+    choice = choice.located(Path.cwd()).with_defaults()
     if choice.provider == "custom" and not (choice.base_url and choice.name):
         raise SettingsError("the `custom` provider needs --base-url, which ends in /v1, and --model")
-    if choice.provider == "local" and Path(choice.name).is_dir():
-        return evolve(choice, name=str(Path(choice.name).resolve()))
     return choice
 
 

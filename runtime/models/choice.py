@@ -90,6 +90,13 @@ class ModelSettings:
             return evolve(new, api_key_env=preset.api_key_env)
         return new
 
+    def located(self, folder: Path) -> "ModelSettings":
+        """An embedded model's name may be a path, from `folder`."""
+        path = folder / os.path.expanduser(self.name)  # noqa: PTH111 - Path's raises on an unknown ~user
+        if self.provider == "local" and self.name and (self.name[0] in ".~" or path.is_dir()):
+            return evolve(self, name=str(path))
+        return self
+
     def read_key(self) -> str:
         """The key from its variable, else from its file; empty when neither holds one."""
         key, source = os.environ.get(self.api_key_env, "").strip(), self.api_key_env

@@ -29,7 +29,8 @@ def main(folder: str) -> None:
 
     from mistralrs import Runner, Which
 
-    runner = Runner(Which.Plain(model_id=folder), in_situ_quant="Q8_0", token_source="none")
+    model: Any = Which.Plain(model_id=folder)
+    runner = Runner(model, in_situ_quant="Q8_0", token_source="none")
     say({"ready": True})
     for line in sys.stdin:
         try:

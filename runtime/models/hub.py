@@ -3,6 +3,8 @@
 import io
 import json
 import os
+import re
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -19,15 +21,15 @@ _NEEDED = (
 
 def on_disk(name: str) -> Path | None:
     """The model's folder if all of it is here. Makes no network call."""
-    if Path(name).is_absolute() or name.startswith(".") or "/" not in name.replace("\\", "/").strip("/"):
+    if Path(name).is_absolute():
         return _complete_folder(Path(name))
-    try:
+    if not re.fullmatch(r"[\w.-]+/[\w.-]+", name):
+        raise ModelError(f"`{name}` is neither a folder nor a hub name such as OWNER/MODEL; correct --model")
+    with suppress(ValueError):  # a name that the hub forbids, which the download will report
         config = _hub().try_to_load_from_cache(name, "config.json")
-    except ValueError:
-        return _complete_folder(Path(name))
-    if isinstance(config, str) and not _missing(Path(config).parent):
-        return Path(config).parent
-    return _complete_folder(Path(name)) if Path(name).is_dir() else None
+        if isinstance(config, str) and not _missing(Path(config).parent):
+            return Path(config).parent
+    return None
 
 
 def download(name: str, emit: Emit) -> Path:
@@ -79,16 +81,17 @@ def _is_needed(file: str) -> bool:
 def _missing(folder: Path) -> list[str]:
     weights = {"model.safetensors"}
     if (index := folder / "model.safetensors.index.json").is_file():
-        weights = set(json.loads(index.read_bytes())["weight_map"].values())
+        try:
+            weights = set(json.loads(index.read_bytes())["weight_map"].values())
+        except (ValueError, KeyError, TypeError):
+            raise ModelError(f"{index} is damaged; download the model again") from None
     wanted = ["config.json", "tokenizer.json", "tokenizer_config.json", *sorted(weights)]
     return [file for file in wanted if not (folder / file).is_file()]
 
 
 def _complete_folder(folder: Path) -> Path:
     if not folder.is_dir():
-        raise ModelError(
-            f"`{folder}` is neither a folder nor a hub name such as OWNER/MODEL; correct --model"
-        )
+        raise ModelError(f"the model folder {folder} does not exist; correct --model")
     if missing := _missing(folder):
         raise ModelError(f"the model folder {folder} lacks {', '.join(missing)}")
     return folder.resolve()

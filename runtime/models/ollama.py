@@ -11,6 +11,7 @@ from orkeon.runtime.models.base import JsonSchema, Message, ModelError, ModelInf
 from orkeon.runtime.models.choice import ModelSettings
 from orkeon.runtime.models.openai import arguments_of, function_tool
 from orkeon.runtime.models.remote import PROBE_SECONDS, Remote
+from orkeon.runtime.models.wire import Rejected
 
 
 class Ollama(Remote):
@@ -23,6 +24,7 @@ class Ollama(Remote):
         super().__init__(settings, key, emit)
         self.root = settings.url.removesuffix("/v1").removesuffix("/api")
         self._card: dict[str, Any] | None = None
+        self._absent = False
 
     @property
     def card(self) -> dict[str, Any]:
@@ -31,8 +33,9 @@ class Ollama(Remote):
             try:
                 deadline = time.monotonic() + PROBE_SECONDS
                 card = self.wire.call(f"{self.root}/api/show", {"model": self.settings.name}, deadline, 0)
-            except ModelError:
+            except ModelError as error:
                 card = None
+                self._absent = isinstance(error, Rejected) and self.settings.name in error.reason
             self._card = card if isinstance(card, dict) else {}
         return self._card
 
@@ -48,10 +51,11 @@ class Ollama(Remote):
 
     def probe(self) -> Mapping[str, int]:
         models = super().probe()
-        name = self.settings.name.lower()
-        if not {name, f"{name}:latest"} & {known.lower() for known in models} and not self.card:
+        if self.card:
+            return {self.settings.name: 0}
+        if self._absent:
             raise self.no_such_model()
-        return {known.removesuffix(":latest"): 0 for known in models} | {self.settings.name: 0}
+        return {name.removesuffix(":latest"): 0 for name in models}
 
     def no_such_model(self) -> ModelError:
         name = self.settings.name

@@ -32,6 +32,8 @@ class OpenAIStyle(Remote):
             body["temperature"] = request.temperature
         if request.tools:
             body["tools"] = [function_tool(tool) for tool in request.tools]
+            if "reasoning with tools" in self.refused:
+                body["reasoning_effort"] = "none"
         return body
 
     def schema_fields(self, schema: JsonSchema) -> dict[str, Any]:

@@ -82,6 +82,7 @@ class Replayer:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._info: ModelInfo
         self._lock = threading.Lock()
         self._calls: dict[str, deque[tuple[Reply | ModelError, ModelInfo | None]]] = defaultdict(deque)
         if not _is_recording(path) or path.stat().st_size > MAX_BYTES:

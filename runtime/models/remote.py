@@ -36,9 +36,11 @@ _NO_SUCH_MODEL = re.compile(
 )
 _SCHEMA = re.compile(r"schema|format|grammar", re.IGNORECASE)
 _TOOLS = re.compile(r"tool|function", re.IGNORECASE)
-_DISPENSABLE = {
+# What reasoning models object to, and the words in which they do so.
+_OBJECTIONS = {
     "temperature": "temperature",
     "max_tokens": "max_completion_tokens|[Uu]nsupported.*max_tokens",
+    "reasoning with tools": "reasoning_effort",
 }
 _MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 
@@ -54,7 +56,7 @@ class Remote(ABC):
         self.settings = settings
         self.root = settings.url
         self.wire = Wire(settings, key, self.headers(key), emit)
-        # Parameters that the server refused, and that a request can do without.
+        # What the server has objected to, and requests now do without.
         self.refused: set[str] = set()
         self._takes_schemas: bool | None = None
         self._ignores_schemas = False
@@ -100,9 +102,9 @@ class Remote(ABC):
 
     def complete(self, request: Request) -> Reply:
         deadline = None if request.seconds is None else time.monotonic() + request.seconds
-        had_room = self._reasons
+        limit = self._limit(request)
         reply = self._answer(request, deadline)
-        if reply.cut and self._reasons and not had_room and (again := after(request, reply)):
+        if reply.cut and self._limit(request) > limit and (again := after(request, reply)):
             return with_cost_of(reply, self._answer(again, deadline))
         return reply
 
@@ -111,13 +113,13 @@ class Remote(ABC):
         while True:
             fields = self.schema_fields(request.schema) if request.schema is not None and enforce else {}
             asked = request if fields and not self._ignores_schemas else with_schema_in_prompt(request)
-            body = self.body(asked, request.limit(REASONING_TOKENS * self._reasons)) | fields
+            body = self.body(asked, self._limit(asked))
             try:
-                data = self.wire.call(self.root + self.chat_path, body, deadline)
+                data = self.wire.call(self.root + self.chat_path, body | fields, deadline)
                 break
             except Rejected as error:
                 self._raise_if_final(error)
-                if self._drop_parameter(error, body):
+                if self._adapt(error, asked, body):
                     continue
                 unexplained = error.http_status in (400, 422, 501)
                 if request.tools and (_TOOLS.search(error.reason) or (unexplained and not fields)):
@@ -148,20 +150,25 @@ class Remote(ABC):
 
     def no_such_model(self) -> ModelError:
         return ModelError(
-            f"{self.wire.host} has no model `{self.settings.name}`; name another with --model or `orkeon init`"
+            f"{self.wire.host} has no model `{self.settings.name}`; pass --model or run `orkeon init`"
         )
 
-    def _drop_parameter(self, error: Rejected, body: Mapping[str, Any]) -> bool:
-        """Reasoning models take no temperature, and want the newer name for the limit."""
-        for parameter, sign in _DISPENSABLE.items():
-            if parameter in body and re.search(sign, error.reason):
-                self.refused.add(parameter)
-                return parameter not in self.body(Request(()), 1)
-        return False
+    def _adapt(self, error: Rejected, request: Request, body: Mapping[str, Any]) -> bool:
+        """Note what the server objects to. True when the request now comes out differently."""
+        self.refused |= {habit for habit, sign in _OBJECTIONS.items() if re.search(sign, error.reason)}
+        self._reasons |= "output limit was reached" in error.reason
+        return self.body(request, self._limit(request)) != body
+
+    def _limit(self, request: Request) -> int:
+        if not self._reasons:
+            return request.limit()
+        # Some servers refuse a limit that the context could not hold.
+        used = estimate_tokens(repr((request.messages, request.tools))) + request.max_tokens
+        return request.limit(max(0, min(REASONING_TOKENS, self.info.context_tokens - used)))
 
     def _explained(self, error: Rejected) -> ModelError:
         if error.http_status in (404, 405):
-            return ModelError(f"{error.message}; check the model's name and the base URL, {self.root}")
+            return ModelError(f"{error.message}; check the model and the base URL, {self.root}")
         return error
 
     def _reply(self, data: Any, body: Mapping[str, Any]) -> Reply:

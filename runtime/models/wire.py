@@ -31,7 +31,7 @@ MAX_REPLY_BYTES = 16 * 2**20
 
 # Some servers report these lasting faults with a status that usually means "try again".
 _LASTING = re.compile(
-    r"insufficient_quota|response_format|json.schema|grammar|--jinja|support (tool|function)"
+    r"insufficient_quota|spend_limit|response_format|json.schema|grammar|--jinja|support (tool|function)"
     r"|tools? .{0,20}(not |un)supported|context (length|size|window)",
     re.IGNORECASE,
 )

@@ -1,0 +1,131 @@
+"""Retries, deadlines and keys."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from types import SimpleNamespace
+
+import pytest
+
+from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.runtime.models import wire
+from orkeon.runtime.models.base import Message, ModelError, Request
+from orkeon.runtime.models.connect import connect, ensure_reachable
+from orkeon.runtime.models.recording import Recorder
+from orkeon.runtime.settings import load_settings
+from support.model_server import Raw
+
+HI = (Message("user", "hi"),)
+KEY = "sk-secret/0123456789"
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    slept = []
+    monkeypatch.setattr(wire, "time", SimpleNamespace(sleep=slept.append, monotonic=wire.time.monotonic))
+    return slept
+
+
+@pytest.fixture
+def events():
+    return []
+
+
+@pytest.fixture
+def server(model, monkeypatch, events):
+    monkeypatch.setenv("ORKEON_API_KEY", KEY)
+    return connect(load_settings().model, lambda kind, **fields: events.append(fields["text"]))
+
+
+def test_a_rate_limit_is_waited_out_as_told(model, server, waits, events):
+    later = format_datetime(datetime.now(UTC) + timedelta(seconds=100), usegmt=True)
+    model.replies = [Raw(429, "", {"Retry-After": "2"}), Raw(429, "", {"Retry-After": later}), "hello"]
+    assert server.complete(Request(HI)).text == "hello"
+    assert waits[0] == 2
+    assert 30 < waits[1] <= 100
+    assert "answered 429; trying again in 2.0 s" in events[0]
+
+
+def test_outages_and_dropped_connections_back_off(model, server, waits):
+    model.replies = [
+        Raw(500),
+        Raw(0),
+        Raw(529, "", {"Retry-After": "soon"}),
+        Raw(200, {"error": "busy"}),
+        "hello",
+    ]
+    assert server.complete(Request(HI)).text == "hello"
+    assert len(waits) == 4
+    assert waits == sorted(set(waits))
+
+
+def test_a_rate_limit_that_never_lifts_stops_cleanly(model, server, waits):
+    model.answer = lambda request: Raw(429, "", {"Retry-After": "2"})
+    with pytest.raises(ModelError, match=r"429.*gave up after 5 tries"):
+        server.complete(Request(HI))
+    assert waits == [2] * 4
+
+
+@pytest.mark.parametrize(
+    ("response", "seconds"),
+    [
+        (Raw(429, "", {"Retry-After": "60"}), 30),
+        (Raw(429, "", {"Retry-After": "86400"}), None),
+        (Raw(429, {"error": {"message": "No credit", "code": "insufficient_quota"}}), None),
+    ],
+)
+def test_a_wait_that_cannot_help_is_not_begun(model, server, waits, response, seconds):
+    model.replies = [response]
+    with pytest.raises(ModelError, match="429"):
+        server.complete(Request(HI, seconds=seconds))
+    assert waits == []
+
+
+def test_a_silent_server_is_left_at_the_deadline(model, server):
+    released = threading.Event()
+    model.answer = lambda request: released.wait()
+    with pytest.raises(ModelError, match="did not answer in time"):
+        server.complete(Request(HI, seconds=0.05))
+    released.set()
+
+
+def test_sixteen_calls_are_in_flight_together(model, server):
+    everyone = threading.Barrier(16, timeout=30)
+    model.answer = lambda request: str(everyone.wait())
+    with ThreadPoolExecutor(16) as pool:
+        replies = list(pool.map(server.complete, [Request(HI)] * 16))
+    assert sorted(int(reply.text) for reply in replies) == list(range(16))
+
+
+def test_a_stopped_server_is_refused_before_work_starts(model, server):
+    model.shutdown()
+    model.server_close()
+    with pytest.raises(OrkeonError, match=r"FORGE-LLM-UNAVAILABLE: cannot reach 127\.0\.0\.1") as caught:
+        ensure_reachable(server)
+    assert caught.value.status == Exit.REFUSED
+
+
+def test_a_redirect_is_not_followed(model, server):
+    model.replies = [Raw(307, "", {"Location": f"{model.url}/elsewhere"}), "followed"]
+    with pytest.raises(ModelError, match="redirects to"):
+        server.complete(Request(HI))
+    assert len(model.requests) == 1
+
+
+def test_a_wrong_key_is_one_line_that_says_where_it_is_kept(model, server):
+    model.replies = [Raw(401, {"error": {"message": f"Incorrect key: {KEY[:12]}***"}})]
+    with pytest.raises(ModelError, match=r"refused the key \(401\); check ORKEON_API_KEY$"):
+        server.complete(Request(HI))
+
+
+def test_a_key_that_the_server_echoes_goes_nowhere(model, server, waits, events, tmp_path):
+    escaped = '{"error": "bad key %s"}' % KEY.replace("/", "\\/")  # noqa: UP031
+    model.replies = [Raw(503, f"Bearer {KEY}"), f"Your key is {KEY}", Raw(403, escaped)]
+    recorder = Recorder(server, tmp_path / "calls.jsonl")
+    reply = recorder.complete(Request(HI))
+    with pytest.raises(ModelError, match=r"bad key \[key\]") as caught:
+        recorder.complete(Request(HI))
+    assert model.headers[0]["Authorization"] == f"Bearer {KEY}"
+    seen = [reply, caught.value, events, server, load_settings(), (tmp_path / "calls.jsonl").read_text()]
+    assert "0123456789" not in repr(seen)
