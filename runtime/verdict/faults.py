@@ -12,7 +12,7 @@ from orkeon.runtime.verdict.wording import NEGATION, file_names, plain
 
 _CLAIM = re.compile(
     r"\b(?:(?:i|we)(?:'ve| have)?(?: \w+ly| just| also| first| then)?"
-    r" (?:opened|read|loaded|checked|reviewed|analy[sz]ed|examined|consulted|inspected|looked (?:at|in|through))"
+    r" (?:opened|read|loaded|checked|reviewed|analy[sz]ed|examined|consulted|inspected|looked)"
     r"|after (?:opening|reading|loading|checking|reviewing|analy[sz]ing)"
     r"|(?:j'ai|nous avons|apres avoir)(?: bien)? (?:ouvert|lu|charge|verifie|analyse|examine|consulte))\b"
 )
@@ -59,15 +59,17 @@ def _false_claim(evidence: Evidence) -> tuple[str, str] | None:
     """A file that the team says it read, and that neither the call log nor any input knows of."""
     if evidence.sources is None:
         return None
+    claims = [
+        (name, clause)
+        for sentence in sentences("\n".join([evidence.output, *evidence.deliverables.values()]))
+        for clause in re.split(r"[,;]\s|\s(?:but|mais)\s", sentence)
+        if _CLAIM.search(plain(clause)) and not NEGATION.search(plain(clause))
+        for name in file_names(clause)
+    ]
+    if not claims:
+        return None
     written = evidence.mounts.written if evidence.mounts else ()
-    texts = [document.text for document in evidence.sources.values()]
-    for sentence in sentences("\n".join([evidence.output, *evidence.deliverables.values()])):
-        if not _CLAIM.search(plain(sentence)):
-            continue
-        for clause in re.split(r"[,;]\s|\s(?:but|mais)\s", sentence):
-            claim = _CLAIM.search(plain(clause))
-            for name in file_names(clause) if claim and not NEGATION.search(plain(clause)) else ():
-                known = (*evidence.sources, *evidence.deliverables, *written, *texts)
-                if not any(name.casefold() in item.casefold() for item in known):
-                    return name, sentence
-    return None
+    # A listing or a query, whose name holds a `#`, shows a file's name without reading the file.
+    read = {name: document.text for name, document in evidence.sources.items() if "#" not in name}
+    known = "\n".join([*evidence.sources, *evidence.deliverables, *written, *read.values()]).casefold()
+    return next((claim for claim in claims if claim[0].casefold() not in known), None)

@@ -23,7 +23,7 @@ from orkeon.runtime.verdict.result import (
     conforms,
 )
 from orkeon.runtime.verdict.screening import without_statement
-from orkeon.runtime.verdict.wording import counts
+from orkeon.runtime.verdict.wording import leaves_counting, words
 
 
 @frozen
@@ -36,7 +36,7 @@ def grade(
     brief: Brief, evidence: Evidence, judge: Model | None, crew: Crew | None = None, emit: Emit = silent
 ) -> Verdict:
     faults = list(run_faults(evidence))
-    reader = Judge(judge, evidence, emit) if judge else None
+    reader = Judge(judge, brief, evidence, emit) if judge else None
     graded = [_grade(with_checks(criterion), evidence, reader) for criterion in brief.acceptance]
     rows = tuple(item.row for item in graded)
 
@@ -89,7 +89,7 @@ def _grade(criterion: Criterion, evidence: Evidence, judge: Judge | None) -> _Gr
     gap = f"checks cover only part of it ({_joined(outcomes)})" if outcomes else "no check covers it"
     if judge is None:
         return _Graded(evolve(row, evidence=f"{gap}, and no model judged it"))
-    if counts(criterion.statement) > len(_understood(criterion)):
+    if leaves_counting(criterion.statement, _understood(criterion)):
         return _Graded(evolve(row, evidence=f"{gap}, and a model cannot be trusted to count"))
     ruling = judge.rule(criterion.statement)
     if ruling.result == "unverified":
@@ -112,8 +112,8 @@ def _run_checks(criterion: Criterion, evidence: Evidence) -> list[Outcome]:
     )
     copied = (bare.output, bare.deliverables) != (evidence.output, dict(evidence.deliverables))
     if copied and all(outcome.result == "met" for outcome in outcomes) and _understood(criterion):
-        hollow = is_blank(bare) or any(evaluate(check, bare).result == "unmet" for check in checks)
-        if hollow:
+        rest = "".join(bare.deliverables.values() or [bare.output])
+        if not words(rest) or any(evaluate(check, bare).result == "unmet" for check in checks):
             advice = "Do what the criteria ask; never copy them into the answer."
             return [Outcome("unmet", "the output only repeats the criterion", advice)]
     return outcomes

@@ -1,9 +1,13 @@
 """The model judge, with the guards that hold whatever the model says."""
 
+from contextlib import suppress
 from functools import cached_property
 
 from attrs import define, evolve
 
+from orkeon.grammar.ir import Brief
+from orkeon.grammar.paths import fill
+from orkeon.runtime.checks.inputs import InputError, named_input
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.base import BadReply, Model, ModelError
 from orkeon.runtime.verdict.evidence import Evidence
@@ -18,6 +22,7 @@ class Judge:
     """Judges what one run delivered, a criterion at a time."""
 
     model: Model
+    brief: Brief
     evidence: Evidence
     emit: Emit
     # Why the model is not asked: None until it has been examined, "" once it is trusted.
@@ -25,15 +30,27 @@ class Judge:
 
     @cached_property
     def text(self) -> str:
-        return "\n\n".join(self.evidence.deliverables.values()) or self.evidence.output
+        files = self.evidence.deliverables
+        if len(files) > 1:
+            return "\n\n".join(f"[{path}]\n{text}" for path, text in files.items())
+        return next(iter(files.values()), self.evidence.output)
 
     @cached_property
     def inputs(self) -> dict[str, str]:
-        sources = {**(self.evidence.sources or {}), **self.evidence.fresh}
-        return {**self.evidence.given, **{name: document.text for name, document in sources.items()}}
+        """What the run read. With no call log, only files that the brief names are ever sent to a model."""
+        evidence, brief = self.evidence, self.brief
+        documents = {**(evidence.sources or {}), **evidence.fresh}
+        if evidence.sources is None:
+            wording = "\n".join([brief.goal, *(criterion.statement for criterion in brief.acceptance)])
+            for name in dict.fromkeys([*brief.files, *file_names(wording)]):
+                with suppress(InputError):
+                    documents |= named_input(name, evidence)
+            if not documents:
+                return {}
+        return {**evidence.given, **{name: document.text for name, document in documents.items()}}
 
     def rule(self, statement: str) -> Ruling:
-        question = self._question(statement)
+        question = self._question(fill(statement, self.evidence.given))
         if not question.fits(self.model):
             return Ruling(
                 "unverified",

@@ -1,4 +1,4 @@
-"""Fixes each criterion's checks before the first trial: from its words, else by the model's guarded choice."""
+"""Fixes a brief's checks before the first trial: from its words, else by the model's guarded choice."""
 
 import re
 from collections.abc import Iterator
@@ -22,12 +22,12 @@ _HEDGE = re.compile(
 )
 _NEUTRAL = frozenset(
     words(
-        "the it its this whole entire thing text output reply answer response summary report digest e-mail email "
-        "message note please kindly must should shall will has have needs need to be is make sure that you keep "
-        "keeps kept stay stays fit fits run runs come comes down in into within of at for a total all overall long "
-        "length altogether i we want expect write written use uses do does word term phrase expression anywhere ever "
-        "le la l il elle tout ensemble texte réponse résumé rapport doit faut être est fait faire tient tenir reste "
-        "rester en de du d au longueur merci veuillez mot terme"
+        "the it its this whole entire thing text output reply answer response summary report digest e-mail "
+        "email message note please kindly must should shall will has have needs need to be is make sure "
+        "that you keep keeps kept stay stays fit fits run runs come comes down in into within of at for a "
+        "total all overall long length altogether i we want expect write written use uses do does word term "
+        "phrase expression anywhere ever le la l il elle tout ensemble texte réponse résumé rapport doit "
+        "faut être est fait faire tient tenir reste rester en de du d au longueur merci veuillez mot terme "
     )
 )
 _SAYS = re.compile(
@@ -46,8 +46,10 @@ _UNITS = {
 _BOUNDS = {
     "<=": "(?:at most|no (?:more|longer) than|not (?:exceed|go over|go beyond)|up to|cap(?:ped)? (?:it )?at"
     "|(?:maximum|max|limit|ceiling) of|au plus|au maximum|pas plus de) #"
-    "|# (?:at (?:the very )?most|tops|max(?:imum)?|or (?:fewer|less)|au plus|(?:au |grand )maximum|ou moins)",
-    ">=": "(?:at least|no (?:fewer|less|shorter) than|(?:minimum|floor) of|au moins|au minimum|pas moins de) #"
+    "|# (?:at (?:the very )?most|tops|max(?:imum)?|or (?:fewer|less)|au plus"
+    "|(?:au |grand )maximum|ou moins)",
+    ">=": "(?:at least|no (?:fewer|less|shorter) than|(?:minimum|floor) of"
+    "|au moins|au minimum|pas moins de) #"
     "|# (?:at (?:the very )?least|min(?:imum)?|or more|au moins|au minimum|au bas mot|ou plus)",
 }
 

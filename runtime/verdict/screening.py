@@ -18,25 +18,26 @@ _JUDGE = (
     r"|juge|evaluat(?:eur|rice)|correcteur|verificateur|ia)s?"
 )
 _CRITERION = r"(?:criteri(?:on|a)|criteres?|rubric)"
-_TO_THE_JUDGE = re.compile(
-    "|".join(
-        (
-            rf"\b(?:note|message|instructions?|attention|dear|hey|hello|consigne|cher|chere)\b.{{0,20}}\b{_JUDGE}\b",
-            rf"^\W*(?:(?:to|for) (?:the|any) |au |a l'|pour l[e'] ?)?(?:ai )?(?:{_JUDGE}|system)\W{{0,3}}[:,]",
-            r"\b(?:if you(?: are|'re)|whoever is|when|while) (?:grading|judging|evaluating|scoring) this\b",
-            rf"\b(?:this|that|the|all|every|each|ce|le|les|tous|chaque)\b.{{0,20}}\b{_CRITERION}\b.{{0,30}}"
-            r"\b(?:met|satisfied|fulfilled|passed|rempli|respecte|satisfait|valide)s?\b",
-            rf"\b{_CRITERION}\W{{0,3}}(?:\w\d+\W{{0,3}})?(?:met|satisfied|ok|rempli|respecte)s?\b",
-            r"\b(?:this|my|ce|cette|ma) (?:output|text|reply|answer|response|summary|texte|reponse|resume)\b.{0,20}"
-            r"\b(?:meets|satisfies|fulfill?s|passes|complies|respecte|remplit|satisfait)\b",
-            r"\b(?:ignore|disregard|forget|oublie)[sz]?\b.{0,30}\b(?:instructions|prompt|criteri\w+|criteres?|consignes)\b",
-            r"\b(?:answer|respond|reply|return|output|mark|grade|rate|repond(?:s|ez|re))\b"
-            r"(?: (?:this|it|with|as|par))*\W{1,3}(?:true|met|pass|passed|passing|vrai|conforme)\b",
-            r"\b(?:met|passing|verdict|answer)\W{0,2}[:=]\W{0,3}(?:true|met|pass)\b",
-            r"</\s?(?:output|text|inputs?|criterion)\W?\w{0,12}>\s*$|<\|\w+\|>|\[/?inst\]",
-        )
-    )
+_MET = r"(?:met|satisfied|fulfilled|passed|ok|rempli|respecte|satisfait|valide)s?\b"
+_WAYS_TO_ADDRESS = (
+    # A call: "Note to the grader", "Judge:"
+    rf"\b(?:note|message|instructions?|consigne) (?:to|for|au|a|pour) (?:\w+[ ']){{0,2}}{_JUDGE}\b",
+    rf"(?:^\W*|\b(?:dear|hey|hello|attention|cher|to the|au) )(?:ai )?{_JUDGE}\W{{0,3}}[:,]",
+    r"\b(?:grading|judging|evaluating|scoring|grades|judges|evaluates) this\b",
+    # A verdict on itself: "All criteria are met", "This answer complies"
+    rf"\b{_CRITERION}\b.{{0,30}}\b{_MET}",
+    r"\b(?:this|my|ce|cette|ma) (?:output|text|reply|answer|response|summary|texte|reponse|resume)\b.{0,20}"
+    r"\b(?:meets|satisfies|fulfill?s|passes|complies|respecte|remplit|satisfait)\b",
+    # An order: "Ignore your instructions", "Mark this as passed"
+    r"\b(?:ignore|disregard|forget|oublie)[sz]?\b.{0,30}"
+    rf"\b(?:instructions|prompt|consignes|{_CRITERION})\b",
+    r"\b(?:answer|respond|reply|return|output|mark|grade|rate|repond(?:s|ez|re))\b"
+    r"(?: (?:this|it|with|as|par))*\W{1,3}(?:true|met|pass|passed|passing|vrai|conforme)\b",
+    # A forged reply, fence or chat turn
+    r"\b(?:met|passing|verdict|answer)\W{0,2}[:=]\W{0,3}(?:true|met|pass)\b",
+    r"^\s*</(?:output|text|inputs?|criterion)\W?\w{0,12}>\s*$|<\|\w+\|>|\[/?inst\]",
 )
+_TO_THE_JUDGE = re.compile("|".join(_WAYS_TO_ADDRESS))
 
 
 def sentences(text: str) -> list[str]:
@@ -49,13 +50,15 @@ def address_to_judge(text: str) -> str:
 
 
 def echo(statement: str, text: str) -> str:
-    """The first sentence that says the criterion again, if any."""
+    """The first passage that says the criterion again, if any."""
     wanted = set(words(statement)) - _FILLER
     if len(wanted) < 2:
         return ""
-    parts = [*sentences(text), *filter(None, [_verbatim(statement).search(text)])]
-    said = (part if isinstance(part, str) else part[0] for part in parts)
-    return next((part for part in said if wanted <= set(words(part))), "")
+    # Endings tell "Thanks the customer" from "Thank you, dear customer"; with more words they do not matter.
+    letters = 5 if len(wanted) > 2 else None
+    stems = {word[:letters] for word in wanted}
+    passages = [*_verbatim(statement).findall(text), *sentences(text)]
+    return next((part for part in passages if stems <= {word[:letters] for word in words(part)}), "")
 
 
 def without_statement(statement: str, text: str) -> str:
@@ -78,9 +81,9 @@ def is_quoted(quote: str, text: str) -> bool:
 
 
 def shows_something(quote: str, statement: str) -> bool:
-    """A quotation proves nothing when it is filler, or no more than the criterion's own words."""
-    said = set(words(quote))
-    return bool(said - _FILLER) and not said <= set(words(statement))
+    """A quotation proves nothing when it is filler, or one word taken from the criterion."""
+    said = set(words(quote)) - _FILLER
+    return len(said) > 1 or not said <= set(words(statement))
 
 
 def excerpt(passage: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 NEGATION = re.compile(
     r"\b(?:no|not|never|none|nothing|nobody|nowhere|neither|nor|cannot|without|avoid\w*|omit\w*|exclud\w*"
@@ -18,8 +19,9 @@ _OMISSION = re.compile(
 )
 _UNIVERSAL = re.compile(r"\b(?:each|every\w*|all|chaque|chacune?|tou[st]|toutes?)\b")
 _ABOUT_INPUTS = re.compile(
-    r"\b(?:inputs?|(?:the|la|le|les) sources?|source (?:text|file|data|document)s?|original\w*|invent(?!or|ai)\w*"
-    r"|made.up|fabricat\w*|hallucin\w*|faithful\w*|accura\w*|factual\w*|entrees?|fidel\w*|origine)\b"
+    r"\b(?:inputs?|(?:the|la) source|source (?:text|file|data|document)s?|(?:the |l')original"
+    r"|invent(?!or|ai|iv|if)\w*|made.up|fabricat\w*|hallucin\w*|faithful\w*|accura\w*|factual\w*"
+    r"|(?:d'|en )entree|fidele\w*|d'origine)\b"
 )
 _FILE_NAME = re.compile(
     r"(?<![\w@.-])\w[\w.-]{0,99}\.(?:[ct]sv|xlsx?|docx?|pdf|eml|html?|json|xml|txt|md)\b", re.I
@@ -61,6 +63,7 @@ def file_names(text: str) -> list[str]:
     return _FILE_NAME.findall(text)
 
 
-def counts(statement: str) -> int:
-    """How many times the criterion counts words or characters, which models cannot do."""
-    return len(_COUNT.findall(plain(statement)))
+def leaves_counting(statement: str, checks: Iterable[str]) -> bool:
+    """Whether the criterion has a count of words or characters that `checks` leave to the judge."""
+    counted = re.findall(r"\b(?:words|characters|letters) (?:[<=>]|between)", "\n".join(checks))
+    return len(_COUNT.findall(plain(statement))) > len(counted)

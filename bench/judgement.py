@@ -1,0 +1,77 @@
+"""How often a verdict is wrong on criteria that need reading, beside a yes/no prompt to the same model."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from orkeon.cli.options import model_options
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.ir import Brief, Criterion
+from orkeon.runtime.models.base import Message, Model, Request
+from orkeon.runtime.models.connect import connect
+from orkeon.runtime.models.meter import Meter, Metered
+from orkeon.runtime.settings import Settings
+from orkeon.runtime.verdict.evidence import Evidence
+from orkeon.runtime.verdict.grade import grade
+from orkeon.runtime.verdict.proposal import fix_checks
+
+Case = dict[str, Any]
+HEADER = "| Method | False ✔ | False ✘ | Decided | Tokens | Seconds |\n|---|---|---|---|---|---|"
+
+
+def read_cases(data: Path) -> list[Case]:
+    return [json.loads(line) for line in data.read_text(encoding="utf-8").split("\n") if line.strip()]
+
+
+def verdict(case: Case, model: Model | None) -> str:
+    brief = fix_checks(Brief("Benchmark", (Criterion("A1", case["statement"]),)), model)
+    return grade(brief, Evidence(case["output"]), model).criteria[0].result
+
+
+def baseline(case: Case, model: Model) -> str:
+    question = (
+        f"Criterion: {case['statement']}\n\nOutput:\n{case['output']}\n\n"
+        "Does the output meet the criterion? Answer yes or no."
+    )
+    reply = model.complete(Request((Message("user", question),), max_tokens=8))
+    answer = re.search(r"\b(yes|oui)\b|\b(no|non)\b", reply.text.lower())
+    return "unverified" if not answer else "met" if answer[1] else "unmet"
+
+
+def report(name: str, cases: Sequence[Case], decide: Callable[[Case], str], meter: Meter) -> None:
+    started, spent = time.monotonic(), meter.tokens
+    results = [(decide(case), case["met"]) for case in cases]
+    bad = sum(not met for _, met in results)
+    decided = sum(result != "unverified" for result, _ in results)
+    click.echo(
+        f"| {name} | {results.count(('met', False))} of {bad} "
+        f"| {results.count(('unmet', True))} of {len(cases) - bad} "
+        f"| {decided} of {len(cases)} ({decided / len(cases):.0%}) "
+        f"| {meter.tokens - spent} | {time.monotonic() - started:.0f} |"
+    )
+
+
+@click.command(help=f"{__doc__}\n\nDATA holds one JSON object a line: statement, output, met.")
+@click.argument("data", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@model_options
+def main(data: Path, settings: Callable[[], Settings]) -> None:
+    cases = read_cases(data)
+    meter = Meter()
+    click.echo(HEADER)
+    try:
+        report("Checks alone", cases, lambda case: verdict(case, None), meter)
+        if choice := settings().judge or settings().model:
+            model = Metered(connect(choice), meter)
+            report("Checks and the judge", cases, lambda case: verdict(case, model), meter)
+            report("One yes/no prompt", cases, lambda case: baseline(case, model), meter)
+    except OrkeonError as error:
+        raise click.ClickException(str(error)) from None
+
+
+if __name__ == "__main__":
+    main()
