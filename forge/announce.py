@@ -1,0 +1,76 @@
+"""The events that carry a brief, a plan, diagnostics or a verdict."""
+
+from collections.abc import Collection
+from difflib import unified_diff
+
+from orkeon import __version__
+from orkeon.compiler.report import as_json, as_text
+from orkeon.driver.loading import Loaded
+from orkeon.forge.record import record_to_json
+from orkeon.forge.session import LAST_RUN, Session
+from orkeon.forge.workshop import Workshop
+from orkeon.grammar.checks import describe, parse_check
+from orkeon.grammar.diagnostics import has_errors
+from orkeon.grammar.ir import Brief, Crew, Program
+from orkeon.grammar.json_writer import brief_to_json, crew_to_json
+from orkeon.grammar.ork_writer import write_ork
+from orkeon.runtime.events import Emit
+
+METRICS = ("durationMs", "tokens", "promptTokens", "completionTokens")
+
+
+def started(emit: Emit, session: Session, *, resumed: bool) -> None:
+    record = session.record
+    emit(
+        "session.started",
+        id=record.id,
+        slug=record.slug,
+        dir=str(session.folder),
+        format=record.format,
+        resumed=resumed,
+        engine=__version__,
+        budget=record_to_json(record.budget),
+        state=record.state.lower(),
+        language=record.language or "en",
+        read=str(session.workspace),
+    )
+
+
+def brief(shop: Workshop, kind: str, shown: Brief, assumed: Collection[str] = ()) -> None:
+    language = shown.language or shop.session.record.language or "en"
+    checks = {
+        criterion.id: [describe(parse_check(check), language) for check in criterion.checks]
+        for criterion in shown.acceptance
+    }
+    guessed = [criterion.id for criterion in shown.acceptance if criterion.statement in assumed]
+    shop.emit(kind, brief=brief_to_json(shown), checks=checks, assumed=guessed)
+
+
+def plan(shop: Workshop, crew: Crew, earlier: Crew | None = None) -> None:
+    changes = None
+    if earlier:
+        before, after = (write_ork(Program(crew=version)).splitlines() for version in (earlier, crew))
+        changes = [line for line in list(unified_diff(before, after, n=0))[2:] if line[0] in "+-"]
+    iteration = shop.session.record.iteration
+    shop.emit("blueprint.ready", blueprint=crew_to_json(crew), iteration=iteration, changes=changes)
+
+
+def validation(emit: Emit, loaded: Loaded, attempt: int = 1) -> None:
+    def worded(severity: str) -> list[str]:
+        return [f"{item.code}: {item.message}" for item in loaded.diagnostics if item.severity == severity]
+
+    emit(
+        "validation.result",
+        ok=not has_errors(loaded.diagnostics),
+        errors=worded("error"),
+        warnings=worded("warning"),
+        attempt=attempt,
+        diagnostics=as_json(loaded.diagnostics),
+        report=as_text(loaded.diagnostics, loaded.sources) or None,
+    )
+
+
+def verdict(shop: Workshop, stored: dict[str, object]) -> None:
+    run = shop.session.json(LAST_RUN)
+    shown = {name: run.get(name) for name in (*METRICS, "output", "deliverables")}
+    shop.emit("verdict.ready", **(stored | shown))

@@ -1,0 +1,133 @@
+"""The Verdict stage: what happens next, and what is kept when the budget runs out."""
+
+from typing import Any
+
+from orkeon.forge import announce
+from orkeon.forge.editing import EditRefused, edit
+from orkeon.forge.machine import TABLE, State, Trigger
+from orkeon.forge.session import BLUEPRINT, CREW, FEEDBACK, LAST_RUN, VERDICT, Session
+from orkeon.forge.store import replacing, stamped
+from orkeon.forge.user import DECISIONS, Decision
+from orkeon.forge.workshop import Workshop
+from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.runtime.models.meter import BudgetExhausted
+from orkeon.runtime.verdict.grade import can_improve
+from orkeon.runtime.verdict.result import Verdict, from_json
+
+SET_ASIDE = "untried-blueprint.json"
+
+
+def arbitrate(shop: Workshop) -> None:
+    session = shop.session
+    stored = session.verdict()
+    if stored is None:
+        return_to_pause(session)
+        return
+    announce.verdict(shop, stored)
+    verdict = from_json(stored)
+    while session.record.state is State.VERDICT:
+        try:
+            _carry_out(_decide(shop, verdict), verdict, shop)
+        except EditRefused as error:
+            shop.emit("error", code=error.code, message=error.message, recoverable=True)
+
+
+def return_to_pause(session: Session, changes: dict[str, bytes | None] | None = None) -> None:
+    """The crew awaits a trial. That trial is always allowed, and never overwrites an earlier one."""
+    with session.moving(Trigger.REBUILT, {**(changes or {}), VERDICT: None, LAST_RUN: None}) as record:
+        if session.has(f"runs/{record.iteration}/{VERDICT}"):
+            record.next_iteration()
+        budget = record.budget
+        budget.max_iterations = max(budget.max_iterations, budget.consumed_iterations)
+
+
+def require_iteration(session: Session) -> None:
+    budget = session.record.budget
+    if budget.consumed_iterations >= budget.max_iterations:
+        spent = f"{budget.max_iterations} iteration{'s' * (budget.max_iterations > 1)}"
+        raise BudgetExhausted(f"the budget of {spent} is spent; raise --max-iterations")
+
+
+def restore_best(shop: Workshop) -> None:
+    session = shop.session
+    paths = session.folder.glob(f"runs/*/{VERDICT}")
+    runs = {
+        int(path.parent.name): f"runs/{path.parent.name}" for path in paths if path.parent.name.isdecimal()
+    }
+    # The original's runs keep no crew, so there is nothing to restore from them.
+    verdicts = {
+        number: session.json(f"{run}/{VERDICT}")
+        for number, run in runs.items()
+        if session.has(f"{run}/{CREW}")
+    }
+    if not verdicts or (session.record.state, Trigger.BEST_RESTORED) not in TABLE:
+        return
+    best = max(verdicts, key=lambda number: (*_merit(verdicts[number]), number))
+    if session.record.state is State.VERDICT and session.json(VERDICT).get("run") == best:
+        return
+    run, unjudged = runs[best], session.record.iteration not in verdicts
+    changes = {
+        **({SET_ASIDE: session.content(BLUEPRINT)} if unjudged else {}),
+        **replacing(CREW, session.tree(f"{run}/{CREW}")),
+        BLUEPRINT: session.content(f"{run}/{BLUEPRINT}"),
+        VERDICT: session.content(f"{run}/{VERDICT}"),
+        LAST_RUN: session.content(f"{run}/run.json"),
+        FEEDBACK: None,
+    }
+    with session.moving(Trigger.BEST_RESTORED, changes) as record:
+        # An iteration that got no verdict is given back, and the journal still holds its replies.
+        record.iteration -= unjudged
+        record.budget.consumed_iterations -= unjudged
+    shop.emit("iteration.restored", run=best)
+
+
+def _merit(stored: dict[str, Any]) -> tuple[bool, int, float]:
+    verdict = from_json(stored)
+    failed = any(finding.id in ("F-RUN", "F-EMPTY") for finding in verdict.findings)
+    blocking = sum(finding.severity == "blocking" for finding in verdict.findings)
+    return verdict.passing, -1_000 if failed else -blocking, verdict.score
+
+
+def _decide(shop: Workshop, verdict: Verdict) -> Decision:
+    if not shop.auto:
+        shop.tally()
+        shop.session.save()
+        shop.emit("decision.needed", options=list(DECISIONS))
+        with shop.meter.paused():
+            return shop.user.decide()
+    if verdict.passing:
+        return Decision("accept")
+    if can_improve(verdict):
+        return Decision("refine")
+    open_ids = ", ".join(row.id for row in verdict.criteria if row.result == "unverified")
+    message = f"nothing could verify {open_ids}; read the result, then accept it on sight with `resume`"
+    raise OrkeonError("FORGE-UNVERIFIED", message, Exit.NOT_CONFORMING)
+
+
+def _carry_out(decision: Decision, verdict: Verdict, shop: Workshop) -> None:
+    session = shop.session
+    if decision.value in ("accept", "abort"):
+        session.move(Trigger.ACCEPTED if decision.value == "accept" else Trigger.ABANDON)
+        return
+    if decision.remark and decision.value == "refine" and decision.remark not in session.record.remarks:
+        session.record.remarks.append(decision.remark)
+    require_iteration(session)
+    if decision.value == "edit":
+        edit(shop)
+    elif decision.value == "retry":
+        with session.moving(Trigger.RETRY_REQUESTED) as record:
+            record.next_iteration()
+    else:
+        with session.moving(
+            Trigger.REFINE_REQUESTED, {FEEDBACK: _feedback(verdict, decision.remark)}
+        ) as record:
+            record.next_iteration()
+
+
+def _feedback(verdict: Verdict, remark: str) -> bytes:
+    unverified = {row.id for row in verdict.criteria if row.result == "unverified"}
+    faults = [finding for finding in verdict.findings if finding.acceptance not in unverified]
+    findings = [": ".join(filter(None, [finding.statement, finding.evidence])) for finding in faults]
+    findings += [suggestion.change for suggestion in verdict.suggestions]
+    unmet = [row.statement for row in verdict.criteria if row.result == "unmet"]
+    return stamped({"findings": findings, "unmet": unmet, "remark": remark})

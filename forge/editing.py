@@ -1,0 +1,78 @@
+"""A plan amended by hand."""
+
+from orkeon.driver.loading import load_text
+from orkeon.forge import announce
+from orkeon.forge.machine import State, Trigger
+from orkeon.forge.session import BLUEPRINT, CREW, FEEDBACK, Session, program_files
+from orkeon.forge.workshop import Workshop
+from orkeon.grammar.diagnostics import has_errors
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.ir import Crew, Program
+from orkeon.grammar.ork_writer import write_ork
+from orkeon.runtime.verdict.proposal import fix_checks
+
+DRAFT = "edit.ork"
+
+
+class EditRefused(OrkeonError):
+    def __init__(self, reason: str, session: Session) -> None:
+        kept = f"the last good plan stands, and your edit is kept in {session.folder / DRAFT}"
+        super().__init__("FORGE-BLUEPRINT-INVALID", f"{reason}; {kept}")
+
+
+def edit(shop: Workshop) -> None:
+    while True:
+        try:
+            return _edit_once(shop)
+        except EditRefused:
+            with shop.meter.paused():
+                if not shop.user.edits_again():
+                    raise
+
+
+def _edit_once(shop: Workshop) -> None:
+    session = shop.session
+    brief, earlier = session.brief(), _current_plan(session)
+    criteria_are_open = not session.has("runs")
+    draft = _refused_draft(session) or write_ork(Program(brief if criteria_are_open else None, earlier))
+    with shop.meter.paused():
+        text = shop.user.edit(draft)
+    session.write({DRAFT: text.encode(errors="replace")})
+
+    loaded = load_text(text, DRAFT, brief, sandbox=True)
+    crew, new_brief = loaded.program.crew, fix_checks(loaded.program.brief or brief, None)
+    if has_errors(loaded.diagnostics):
+        announce.validation(shop.emit, loaded)
+        raise EditRefused("the edit has errors", session)
+    if crew is None:
+        raise EditRefused("the edit holds no crew", session)
+    brief_changed = new_brief != fix_checks(brief, None)
+    if brief_changed and not criteria_are_open:
+        raise EditRefused("the brief is fixed since the first trial, so edit the crew alone", session)
+
+    changes = {
+        **program_files(Program(new_brief if brief_changed else None, crew)),
+        DRAFT: None,
+        FEEDBACK: None,
+    }
+    with session.moving(Trigger.BLUEPRINT_EDITED, changes) as record:
+        if record.state is State.VERDICT:
+            record.next_iteration()
+    if brief_changed:
+        announce.brief(shop, "brief.ready", new_brief)
+    announce.plan(shop, crew, earlier)
+
+
+def _current_plan(session: Session) -> Crew | None:
+    """What crew/ says when it is sound, since it may hold hand edits."""
+    if session.has(CREW) and not has_errors((loaded := session.load()).diagnostics):
+        return loaded.program.crew
+    return session.blueprint() if session.has(BLUEPRINT) else None
+
+
+def _refused_draft(session: Session) -> str:
+    """An edit that was refused, unless the plan has moved on since."""
+    if not session.has(DRAFT):
+        return ""
+    written = [(session.folder / name).stat().st_mtime for name in (DRAFT, BLUEPRINT) if session.has(name)]
+    return session.content(DRAFT).decode(errors="replace") if written[0] == max(written) else ""

@@ -1,0 +1,105 @@
+"""The Blueprint stage: a first plan, a repaired one, or a refined one."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import evolve
+
+from orkeon.compiler.graph import ordered
+from orkeon.forge import announce
+from orkeon.forge.asking import ask, choice, record, text
+from orkeon.forge.machine import Trigger
+from orkeon.forge.planning.composing import compose
+from orkeon.forge.planning.menu import Menu, menu_for
+from orkeon.forge.session import BLUEPRINT, FEEDBACK, program_files
+from orkeon.forge.words import say, words
+from orkeon.forge.workshop import Workshop
+from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.ir import Crew, Program
+from orkeon.runtime.models.base import BadReply
+from orkeon.runtime.prompts import prompt
+
+# A second refine on the same faults must not give the same sentence.
+_REFINE_TEMPERATURE = 0.6
+
+
+def settle_plan(shop: Workshop) -> None:
+    session = shop.session
+    feedback = session.json(FEEDBACK)
+    earlier = session.blueprint() if session.has(BLUEPRINT) or feedback else None
+    try:
+        crew = earlier if earlier and not feedback else _plan(shop, earlier, feedback)
+    except BadReply as error:
+        message = f"{error.message}, or give the plan yourself with `resume --edit`"
+        raise OrkeonError("FORGE-BLUEPRINT-INVALID", message, Exit.FAILED) from None
+    shop.tally()
+    session.move(Trigger.BLUEPRINT_SUBMITTED, program_files(Program(crew=crew)))
+    announce.plan(shop, crew, earlier if feedback else None)
+
+
+def _plan(shop: Workshop, earlier: Crew | None, feedback: dict[str, Any]) -> Crew:
+    session = shop.session
+    menu = menu_for(session.brief(), shop.survey(), shop.models.settings())
+    remarks = session.record.remarks
+    if earlier is None or "errors" in feedback:
+        crew = compose(session.record.slug, menu, shop.model(), [*feedback.get("errors", ()), *remarks])
+        return _insisting(crew, crew.tasks[-1].key, remarks, menu)
+    return _refine(shop, earlier, menu, feedback)
+
+
+def _refine(shop: Workshop, crew: Crew, menu: Menu, feedback: dict[str, Any]) -> Crew:
+    """Amend the plan where it stands, so that hand edits survive, unless the user wants another team."""
+    remarks, tasks = shop.session.record.remarks, ordered(crew)
+    faults = [*feedback["findings"], *filter(None, [feedback["remark"]])]
+    schema = record(
+        change=choice(("instruction", "team") if feedback["remark"] else ()),
+        task=choice(task.key for task in tasks),
+        instruction=text(240),
+    )
+    answer = ask(
+        shop.model(),
+        "refine",
+        schema,
+        _REFINE_TEMPERATURE,
+        choices=prompt("orkeon.forge", "refine_choices") if len(schema["required"]) > 1 else "",
+        job=menu.job(),
+        plan="\n".join(f"- {task.key}: {task.description}" for task in tasks),
+        faults="\n".join(f"- {fault}" for fault in faults) or "(none)",
+    )
+    if answer.get("change") == "team":
+        crew = compose(crew.name, menu, shop.model(), faults)
+        return _insisting(crew, crew.tasks[-1].key, [*feedback["unmet"], *remarks], menu)
+    advice = menu.model_words(answer["instruction"])
+    advised = [] if _copies_sample(advice, shop, menu) else [advice]
+    target = answer.get("task", tasks[-1].key)
+    if target != tasks[-1].key:
+        crew, advised = _insisting(crew, target, advised, menu), []
+    return _insisting(crew, tasks[-1].key, [*advised, *feedback["unmet"], *remarks], menu)
+
+
+def _insisting(crew: Crew, key: str, points: Sequence[str], menu: Menu) -> Crew:
+    """The points take the place of those that an earlier refine left at the end of the task."""
+    said = " ".join(f"{' '.join(menu.own_words(point).split()).rstrip('.')}." for point in points if point)
+    if not said:
+        return crew
+    lead = "\n" + say(menu.brief.language, "task_insist", text="")
+    tasks = tuple(
+        evolve(task, description=re.sub(rf"{re.escape(lead)}.*", "", task.description) + lead + said)
+        if task.key == key
+        else task
+        for task in crew.tasks
+    )
+    return evolve(crew, tasks=tasks)
+
+
+def _copies_sample(advice: str, shop: Workshop, menu: Menu) -> bool:
+    """Today's names and figures in an instruction would pass the trial, and be wrong tomorrow."""
+    survey = shop.survey()
+    tables = (table for path in menu.brief.files for table in survey.tables(path))
+    values = {cell for table in tables for row in table.rows for cell in row} | set(
+        re.findall(r"\d+", advice)
+    )
+    advised, briefed = (f" {' '.join(words(said))} " for said in (advice, menu.job()))
+    spelt = (f" {' '.join(words(value))} " for value in values)
+    return any(value.strip() and value in advised and value not in briefed for value in spelt)

@@ -1,0 +1,112 @@
+"""From a ready session to a plain folder."""
+
+import sys
+from pathlib import Path
+
+from orkeon.compiler.backends.placement import Placement
+from orkeon.compiler.backends.schedule import install_command, parse_schedule
+from orkeon.compiler.backends.team import render_team
+from orkeon.compiler.record import RECORD, TeamRecord, read_record
+from orkeon.driver.journal import recover
+from orkeon.driver.publish import orkeon_path, publish
+from orkeon.driver.sources import read_text
+from orkeon.forge import announce
+from orkeon.forge.building import load_valid
+from orkeon.forge.machine import TABLE, Trigger
+from orkeon.forge.session import CREW, VERDICT, Session, crew_fingerprint, open_session
+from orkeon.forge.survey import choose_folder
+from orkeon.grammar.errors import OrkeonError
+from orkeon.runtime.events import Emit, now
+from orkeon.runtime.settings import Settings, load_settings
+
+
+def promote(
+    slug: str, to: Path, schedule: str, read: Path | None, settings_file: Path | None, emit: Emit
+) -> str:
+    folder = to.expanduser().resolve()
+    if schedule:
+        parse_schedule(schedule)
+    with open_session(slug) as session:
+        record = session.record
+        announce.started(emit, session, resumed=True)
+        if (record.state, Trigger.PROMOTE) not in TABLE:
+            message = (
+                f"`{slug}` is at {record.state}, not Ready; accept its team with `orkeon forge resume {slug}`"
+            )
+            raise OrkeonError("FORGE-INVALID-STATE", message)
+        earlier = _earlier_team(folder, session)
+        loaded, crew_files, verdict = load_valid(session, emit), session.tree(CREW), session.verdict()
+        if session.has(VERDICT) and not verdict:
+            emit("warning", message="crew/ was edited after its trial, so the team goes without that verdict")
+        live = str(choose_folder(read)) if read else record.promoted_read
+        workspace = live or record.read
+        placement = Placement(
+            record.slug,
+            record.title,
+            record.format,
+            str(folder),
+            orkeon_path(),
+            date=now(),
+            id=record.id,
+            # A team's own input/ moves with it.
+            workspace="" if workspace == str(Path(record.promoted_to, "input")) else workspace,
+            schedule=schedule or earlier.schedule,
+            verdict=verdict,
+            accepted_on_sight=bool(verdict and not verdict.get("passing")),
+            settings=str(settings_file.resolve()) if settings_file else record.promoted_settings,
+        )
+        files = render_team(loaded.program, placement, crew_files)
+        if placement.schedule:
+            _warn_of_schedule(load_settings(Path(placement.settings) if placement.settings else None), emit)
+        # The id is stored first: it is how the folder is recognised if the process dies in between.
+        session.save()
+        published = publish(folder, files)
+        with session.moving(Trigger.PROMOTE) as record:
+            record.promoted_to, record.promoted_read = str(folder), live
+            record.promoted_settings = placement.settings
+            record.promoted_crew = crew_fingerprint(crew_files)
+    emit(
+        "promoted",
+        path=str(folder),
+        launcher=str(folder / ("run.cmd" if sys.platform == "win32" else "run.sh")),
+        updated=published.updated,
+        schedule=str(folder / "schedule") if placement.schedule else None,
+        install=install_command(placement, sys.platform) if placement.schedule else None,
+        kept=dict(published.kept),
+        backups=dict(published.backups),
+        removed=list(published.removed),
+    )
+    return "ready"
+
+
+def _earlier_team(folder: Path, session: Session) -> TeamRecord:
+    """What an earlier promotion of this session left in the folder. Anyone else's files are refused."""
+    if folder.is_relative_to(session.folder.parent.resolve()):
+        raise OrkeonError(
+            "FORGE-PROMOTE-FAILED", f"{folder} is among the sessions; choose a folder elsewhere"
+        )
+    recover(folder)
+    if not folder.is_dir() or not any(folder.iterdir()):
+        return TeamRecord()
+    file = folder / RECORD
+    team = read_record(read_text(file), str(file)) if file.is_file() else TeamRecord()
+    if team.id == session.record.id or (not team.id and str(folder) == session.record.promoted_to):
+        return team
+    way_out = "choose an empty folder, or take that team over with `orkeon forge reopen`"
+    raise OrkeonError(
+        "FORGE-PROMOTE-FAILED", f"{folder} is not empty, and is not this session's team; {way_out}"
+    )
+
+
+def _warn_of_schedule(settings: Settings, emit: Emit) -> None:
+    if settings.key_only_in_environment:
+        message = (
+            "the model's key lives only in this shell's environment, which a scheduler will not have; "
+            "put it in a private file, and name that file as `api_key_file` in the settings"
+        )
+        emit("warning", message=message)
+    if settings.path is None:
+        emit(
+            "warning",
+            message="no settings file names a model, so a scheduled run has none; run `orkeon init`",
+        )

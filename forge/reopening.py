@@ -1,0 +1,146 @@
+"""From a team's folder back to a session."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from attrs import evolve
+
+from orkeon.compiler.record import TeamRecord
+from orkeon.driver.journal import recover
+from orkeon.driver.loading import Loaded, load
+from orkeon.forge import announce
+from orkeon.forge.arbitration import SET_ASIDE, return_to_pause
+from orkeon.forge.listing import session_folders
+from orkeon.forge.machine import RESTING
+from orkeon.forge.record import Record
+from orkeon.forge.session import (
+    BLUEPRINT,
+    CREW,
+    FEEDBACK,
+    SESSION,
+    create_session,
+    crew_fingerprint,
+    open_session,
+    program_files,
+    title_of,
+)
+from orkeon.forge.store import Store, replacing
+from orkeon.forge.survey import is_too_wide
+from orkeon.forge.words import language_of
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.ir import Brief, Crew, Criterion, Input, Program
+from orkeon.grammar.paths import placeholders
+from orkeon.rules.catalogue import catalogue
+from orkeon.runtime.events import Emit
+from orkeon.runtime.verdict.proposal import fix_checks
+
+
+def reopen(path: Path, emit: Emit) -> str:
+    loaded, crew = _load_team(path.expanduser().resolve())
+    folder = (loaded.team or loaded.crew_folder or path).resolve()
+    team, files = loaded.record or TeamRecord(), _crew_files(loaded, crew)
+    found = _find_session(folder, team)
+    brief = loaded.program.brief or derived_brief(crew)
+    slug = found or create_session(_record(folder, team, brief, loaded), program_files(Program(brief)))
+
+    with open_session(slug) as session:
+        record, mark = session.record, crew_fingerprint(files)
+        taken_in = mark not in (record.promoted_crew, crew_fingerprint(session.tree(CREW)))
+        if record.read == str(Path(record.promoted_to, "input")):
+            record.read = str(folder / "input")
+        record.promoted_to, record.promoted_crew = str(folder), mark
+        if taken_in:
+            record.format = loaded.format
+            in_hand = {SET_ASIDE: session.content(BLUEPRINT)} if session.has(BLUEPRINT) else {}
+            plan = program_files(Program(crew=crew))
+            return_to_pause(session, {**in_hand, **replacing(CREW, files), **plan, FEEDBACK: None})
+        elif record.state in RESTING:
+            return_to_pause(session)
+        else:
+            session.save()
+        announce.started(emit, session, resumed=bool(found))
+        emit(
+            "team.reopened",
+            slug=slug,
+            dir=str(session.folder),
+            path=str(folder),
+            state=session.record.state.lower(),
+            rebuilt=not found,
+            brief=None if found else "recorded" if loaded.program.brief else "derived",
+            edited=bool(found and taken_in),
+        )
+    return "paused"
+
+
+def derived_brief(crew: Crew) -> Brief:
+    criteria = [Criterion("A1", crew.goal)]
+    criteria += [Criterion(f"A{n}", task.expected_output, "should") for n, task in enumerate(crew.tasks, 2)]
+    names = {name.casefold(): name for task in crew.tasks for name in placeholders(task.description)}
+    held = {tool for agent in crew.agents for tool in agent.tools}
+    held |= {tool for task in crew.tasks for tool in task.tools}
+    brief = Brief(
+        crew.goal,
+        tuple(criteria),
+        inputs=tuple(Input(name) for name in names.values() if name != "initial_context"),
+        language=language_of(crew.goal, "en"),
+        network=any(tool.network and name in held for name, tool in catalogue().items()),
+    )
+    return fix_checks(brief, None)
+
+
+def _load_team(folder: Path) -> tuple[Loaded, Crew]:
+    try:
+        if not folder.is_dir():
+            raise OrkeonError("", f"{folder} is not a folder; name a team's folder")
+        recover(folder)
+        loaded = load(folder).require()
+    except OrkeonError as error:
+        code = (
+            error.code
+            if error.code in ("FORGE-FORMAT-NEWER", "FORGE-ESBUILD-MISSING")
+            else "FORGE-TEAM-UNREADABLE"
+        )
+        raise OrkeonError(code, error.message) from None
+    if loaded.program.crew is None or loaded.crew_folder is None:
+        raise OrkeonError("FORGE-TEAM-UNREADABLE", f"{folder} holds no crew; name a team's folder")
+    return loaded, loaded.program.crew
+
+
+def _crew_files(loaded: Loaded, crew: Crew) -> Mapping[str, bytes]:
+    """A crew/ folder whole; from any other folder, only the crew's own files."""
+    assert loaded.crew_folder is not None
+    folder = loaded.crew_folder.resolve()
+    schemas = (task.deliverable.schema_path.removeprefix("/crew/") for task in crew.tasks if task.deliverable)
+    paths = (
+        [*folder.rglob("*")]
+        if folder.name == CREW
+        else [*map(Path, loaded.sources), *map(folder.joinpath, schemas)]
+    )
+    inside = (
+        path for path in map(Path.absolute, paths) if path.is_file() and path.resolve().is_relative_to(folder)
+    )
+    return {path.resolve().relative_to(folder).as_posix(): path.read_bytes() for path in sorted(inside)}
+
+
+def _find_session(folder: Path, team: TeamRecord) -> str:
+    for candidate in session_folders():
+        with suppress(OrkeonError, OSError):
+            stored = Store(candidate).json(SESSION)
+            if stored.get("id") == team.id if team.id else stored.get("promotedTo") == str(folder):
+                return candidate.name
+    return ""
+
+
+def _record(folder: Path, team: TeamRecord, brief: Brief, loaded: Loaded) -> Record:
+    read = Path(team.workspace or folder / "input")
+    record = Record(
+        slug=team.slug or folder.name,
+        title=team.title or title_of(brief.goal),
+        format=loaded.format,
+        need=brief.goal,
+        language=brief.language,
+        read=str(read) if (team.workspace or read.is_dir()) and not is_too_wide(read.resolve()) else "",
+        promoted_to=str(folder),
+    )
+    return evolve(record, id=team.id) if team.id else record

@@ -1,0 +1,175 @@
+"""Starting a session, and taking one up again."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from orkeon.driver import script
+from orkeon.driver.loading import load
+from orkeon.forge import announce
+from orkeon.forge.arbitration import require_iteration, return_to_pause
+from orkeon.forge.building import load_valid
+from orkeon.forge.cycle import drive
+from orkeon.forge.editing import edit
+from orkeon.forge.machine import RESTING, TABLE, State, Trigger
+from orkeon.forge.record import ACTIVE, Budget, Record
+from orkeon.forge.session import (
+    BLUEPRINT,
+    BRIEF,
+    CREW,
+    LAST_RUN,
+    VERDICT,
+    Session,
+    create_session,
+    open_session,
+    program_files,
+    title_of,
+)
+from orkeon.forge.survey import choose_folder
+from orkeon.forge.user import User
+from orkeon.forge.words import language_of
+from orkeon.forge.workshop import Models, Workshop
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.ir import CrewFormat, Program
+from orkeon.runtime.events import Emit
+
+MAX_NEED_CHARACTERS = 10_000
+
+
+@frozen
+class Options:
+    auto: bool = False
+    dry: bool = False
+    read: Path | None = None
+    max_iterations: int | None = None
+    max_tokens: int | None = None
+    max_seconds: int | None = None
+
+    def limit(self, budget: Budget) -> Budget:
+        limits = {
+            "max_iterations": self.max_iterations,
+            "max_tokens": self.max_tokens,
+            "max_wall_seconds": self.max_seconds,
+        }
+        return evolve(budget, **{name: value for name, value in limits.items() if value is not None})
+
+
+def start(
+    need: str,
+    brief: Path | None,
+    blueprint: Path | None,
+    crew_format: CrewFormat,
+    options: Options,
+    models: Models,
+    user: User,
+) -> str:
+    """Everything that can be refused is refused before a session exists."""
+    emit, given = models.emit, _given(brief, blueprint)
+    goal = next((part.goal for part in (given.brief, given.crew) if part), "")
+    need = need.strip() or goal
+    if (options.auto and not need) or len(need) > MAX_NEED_CHARACTERS:
+        limit = f"in at most {MAX_NEED_CHARACTERS} characters"
+        raise OrkeonError("FORGE-BRIEF-INCOMPLETE", f'say what you need, {limit}: orkeon forge "NEED"')
+    if not (options.dry and given.brief and given.crew):
+        models.connect()
+    folder = choose_folder(options.read)
+    if crew_format == "script" and (missing := script.missing()):
+        emit("warning", code="FORGE-ESBUILD-MISSING", message=f"FORGE-ESBUILD-MISSING: {missing}; using YAML")
+        crew_format = "yaml"
+    record = Record(
+        slug=need,
+        title=title_of(need),
+        format=crew_format,
+        budget=options.limit(Budget()),
+        need=need,
+        language=(given.brief and given.brief.language) or language_of(need, _locale_language()),
+        read=str(folder),
+    )
+    with open_session(create_session(record, program_files(given))) as session:
+        announce.started(emit, session, resumed=False)
+        return drive(Workshop(session, models, user, emit, options.auto, options.dry))
+
+
+def resume(slug: str, options: Options, models: Models, user: User, *, edits: bool) -> str:
+    with open_session(slug) as session:
+        record = session.record
+        if record.format == "script" and (missing := script.missing()):
+            raise OrkeonError("FORGE-ESBUILD-MISSING", missing)
+        record.budget = options.limit(record.budget)
+        record.read = str(choose_folder(options.read or (Path(record.read) if record.read else None)))
+        if record.state not in RESTING:
+            record.status, record.error = ACTIVE, ""
+        session.save()
+        announce.started(models.emit, session, resumed=True)
+        _reopen(session, edits=edits)
+        shop = Workshop(session, models, user, models.emit, options.auto, options.dry)
+        _recall(shop)
+        first: Callable[[Workshop], None] | None = _edit_now if edits else None
+        return drive(shop, first)
+
+
+def adopt(slug: str, emit: Emit) -> str:
+    with open_session(slug) as session:
+        announce.started(emit, session, resumed=True)
+        if session.record.state is not State.TEST:
+            state = session.record.state
+            message = (
+                f"--adopt needs a team paused before its trial, and `{slug}` is at {state}; use `resume`"
+            )
+            raise OrkeonError("FORGE-INVALID-STATE", message)
+        load_valid(session, emit)
+        session.move(Trigger.TRIAL_SKIPPED, {VERDICT: None, LAST_RUN: None})
+    return "ready"
+
+
+def _given(brief: Path | None, blueprint: Path | None) -> Program:
+    paths = [path for path in (brief, blueprint) if path]
+    program = load(*paths, sandbox=True).require().program if paths else Program()
+    for path, part, name in ((brief, program.brief, "brief"), (blueprint, program.crew, "blueprint")):
+        if path and part is None:
+            raise OrkeonError(
+                "FORGE-LAYOUT", f"{path} holds no {name}; `orkeon schema {name}` shows its form"
+            )
+    return program if blueprint else Program(program.brief)
+
+
+def _reopen(session: Session, *, edits: bool) -> None:
+    state = session.record.state
+    if state is State.FAILED:
+        session.move(Trigger.RESTARTED)
+    elif state in RESTING and (edits or state is not State.READY):
+        if session.verdict():
+            session.move(Trigger.REOPEN)
+        elif session.has(CREW):
+            return_to_pause(session)
+        else:
+            raise OrkeonError(
+                "FORGE-INVALID-STATE", "the session was given up before it had a team; forge again"
+            )
+
+
+def _recall(shop: Workshop) -> None:
+    """Tell a view that has just started what the session already holds."""
+    session = shop.session
+    if session.record.state is not State.BRIEF and session.has(BRIEF):
+        announce.brief(shop, "brief.ready", session.brief())
+        if session.record.state is not State.BLUEPRINT and (session.has(BLUEPRINT) or session.has(CREW)):
+            announce.plan(shop, session.blueprint())
+
+
+def _edit_now(shop: Workshop) -> None:
+    state = shop.session.record.state
+    if (state, Trigger.BLUEPRINT_EDITED) not in TABLE:
+        raise OrkeonError(
+            "FORGE-INVALID-STATE", f"there is no plan to edit at {state}; use `resume --dry` first"
+        )
+    if state is State.VERDICT:
+        require_iteration(shop.session)
+    edit(shop)
+
+
+def _locale_language() -> str:
+    locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG", "")
+    return "fr" if locale.startswith("fr") else "en"

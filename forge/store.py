@@ -1,0 +1,93 @@
+"""A folder whose files change together or not at all."""
+
+import json
+import shutil
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from orkeon.driver.files import write_atomic
+from orkeon.forge.listing import FORMAT_VERSION
+from orkeon.grammar.errors import Exit, OrkeonError
+
+# Relative path to new content. None removes a file or a folder; changes apply in order.
+Changes = Mapping[str, bytes | None]
+
+_PENDING = "pending.json"
+
+
+def stamped(fields: Mapping[str, Any], indent: int | None = 2) -> bytes:
+    """A JSON file or line that carries the format version."""
+    text = json.dumps({"v": FORMAT_VERSION, **fields}, ensure_ascii=False, indent=indent)
+    return f"{text}\n".encode(errors="replace")
+
+
+def damaged(path: Path, reason: object) -> OrkeonError:
+    way_out = "mend it, or rebuild the session from its team with `orkeon forge reopen DIR`"
+    return OrkeonError("FORGE-SESSION-CORRUPT", f"{path} is damaged ({reason}); {way_out}", Exit.FAILED)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def has(self, name: str) -> bool:
+        return (self.folder / name).exists()
+
+    def content(self, name: str) -> bytes:
+        return (self.folder / name).read_bytes() if self.has(name) else b""
+
+    def json(self, name: str) -> dict[str, Any]:
+        """Empty when the file is absent."""
+        path = self.folder / name
+        try:
+            fields = json.loads(path.read_bytes()) if path.exists() else {}
+            version = int(fields.pop("v", FORMAT_VERSION))
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            raise damaged(path, "it is not a JSON object") from error
+        if version > FORMAT_VERSION:
+            raise OrkeonError("FORGE-FORMAT-NEWER", f"{path} has format {version}; upgrade orkeon to open it")
+        return dict(fields)
+
+    def tree(self, name: str) -> dict[str, bytes]:
+        top = self.folder / name
+        files = (path for path in sorted(top.rglob("*")) if path.is_file())
+        return {path.relative_to(top).as_posix(): path.read_bytes() for path in files}
+
+    def with_line(self, name: str, fields: Mapping[str, Any]) -> Changes:
+        lines = self.content(name).splitlines(keepends=True)
+        return {name: b"".join(line.rstrip() + b"\n" for line in lines) + stamped(fields, indent=None)}
+
+    def write(self, changes: Changes) -> None:
+        """The whole change is stored first, so that `recover` can finish it after a crash."""
+        self.recover()
+        if len(changes) == 1:
+            self._apply(changes)
+            return
+        encoded = {name: None if data is None else b64encode(data).decode() for name, data in changes.items()}
+        write_atomic(self.folder / _PENDING, stamped({"changes": encoded}))
+        self.recover()
+
+    def recover(self) -> None:
+        if pending := self.json(_PENDING):
+            changes = pending["changes"].items()
+            self._apply({name: None if data is None else b64decode(data) for name, data in changes})
+            (self.folder / _PENDING).unlink()
+
+    def _apply(self, changes: Changes) -> None:
+        for name, data in changes.items():
+            path = self.folder / name
+            if not path.parent.resolve().is_relative_to(self.folder.resolve()) or path.name == "..":
+                raise damaged(self.folder, f"`{name}` leads out of it")
+            if data is not None:
+                write_atomic(path, data)
+            elif path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+
+
+def replacing(name: str, files: Mapping[str, bytes]) -> Changes:
+    """The change that makes folder `name` hold exactly `files`."""
+    return {name: None, **{f"{name}/{path}": data for path, data in files.items()}}
