@@ -16,7 +16,7 @@ from orkeon.grammar.reading import Parsed
 
 def check_all(*paths: Path, sandbox: bool = False, rules: Path | None = None) -> list[Loaded]:
     """Every program at or beneath the paths. One that cannot be read is a diagnostic, and stops no other."""
-    book = read_rules(Path(rules)) if rules else None
+    book = read_rules(rules)
     found = {os.path.realpath(source): source for path in paths for source in discover(Path(path))}
     sources = {tuple(source.texts) or source.path: source for source in map(_read, found.values())}
     return [link(parts, sandbox=sandbox, rules=book) for parts in _programs(list(sources.values()))]
@@ -31,7 +31,7 @@ def _read(path: Path) -> Source:
 
 
 def _programs(sources: Sequence[Source]) -> Iterator[list[Source]]:
-    """A lone brief goes with a lone crew when they are all that is checked, or all that their folder holds."""
+    """A lone brief goes with a lone crew when they are all that is checked, or all in their folder."""
     groups: dict[Path | None, list[Source]] = {}
     for source in sources:
         groups.setdefault(source.path.parent if len(sources) > 2 else None, []).append(source)

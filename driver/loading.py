@@ -57,7 +57,7 @@ def load(*paths: Path, sandbox: bool = False, rules: Path | None = None) -> Load
     Faults in the sources come back as diagnostics; a path that cannot be read raises OrkeonError.
     """
     sources = [read_source(Path(path)) for path in dict.fromkeys(paths)]
-    return link(sources, sandbox=sandbox, rules=read_rules(Path(rules)) if rules else None)
+    return link(sources, sandbox=sandbox, rules=read_rules(rules))
 
 
 def load_crew(
@@ -98,5 +98,5 @@ def _only(part: str, sources: Sequence[Source]) -> Source | None:
         message = (
             f"{sources[0].path} and {sources[1].path} each hold a {part}; a team has one, so give only one"
         )
-        raise OrkeonError("FORGE-LAYOUT", message)
+        raise OrkeonError("bad-layout", message)
     return sources[0] if sources else None

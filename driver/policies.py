@@ -8,9 +8,11 @@ from orkeon.rules.examples import check_examples
 from orkeon.rules.rulebook import Rulebook, builtin, extend
 
 
-def read_rules(folder: Path) -> Rulebook:
+def read_rules(folder: Path | None) -> Rulebook:
     """The built-in rules and those of every .toml file beneath `folder`, whose examples must hold."""
-    paths = sorted(folder.rglob("*.toml"))
+    if folder is None:
+        return builtin()
+    paths = sorted(Path(folder).rglob("*.toml"))
     if not paths:
         message = (
             f"{folder} is not a folder that holds .toml files; `orkeon explain rules` shows how to write one"

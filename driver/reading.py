@@ -63,11 +63,11 @@ def read_crew(folder: Path) -> Source:
     files = read_crew_files(folder)
     if script.is_file() and files:
         message = f"{folder} holds both {SCRIPT} and a YAML crew; remove the one that should not run"
-        raise OrkeonError("FORGE-LAYOUT", message)
+        raise OrkeonError("bad-layout", message)
     if script.is_file():
         return _read_script(script)
     if not files:
-        message = f"{folder} holds no crew; name a .ork, JSON or YAML file, or a folder with config.yaml or {SCRIPT}"
+        message = f"{folder} holds no config.yaml or {SCRIPT}; name a crew folder, or a .ork, JSON or YAML file"
         raise OrkeonError("FORGE-SOURCE-UNREADABLE", message)
     return _read_yaml(folder, files)
 
@@ -120,6 +120,5 @@ def _read_script(path: Path) -> Source:
     try:
         parsed = read_crew_data(evaluate(path), file)
     except ScriptError as error:
-        span = error.span if error.span.file else Span(file)
-        parsed = Parsed(Program(), (Diagnostic(error.code, "error", error.message, span),))
+        parsed = Parsed(Program(), (Diagnostic(error.code, "error", error.message, error.span),))
     return Source(path, parsed, {file: text}, "script", path.parent)

@@ -97,4 +97,4 @@ def _yaml_files(folder: Path) -> list[Path]:
 
 def _too_large(path: Path) -> OrkeonError:
     message = f"{path} is larger than {MAX_SOURCE_BYTES // 2**20} MiB; keep data in files that the tasks read"
-    return OrkeonError("FORGE-LIMIT", message)
+    return OrkeonError("over-limit", message)

@@ -23,6 +23,11 @@ def evaluate(book: Rulebook, program: Program, sandbox: bool, sources: Mapping[s
     return [diagnostic for rule in book.rules.values() for diagnostic in evaluation.diagnostics(rule)]
 
 
+def with_lists(book: Rulebook, text: str) -> str:
+    """A rule's `why`, with the values of each `{fact}` that it names."""
+    return _Evaluation(book, Subject(Program(), sandbox=False), {}).fill(text, {})
+
+
 class _Evaluation:
     def __init__(self, book: Rulebook, subject: Subject, sources: Mapping[str, str]) -> None:
         self._book = book
@@ -46,8 +51,8 @@ class _Evaluation:
                 )
                 if identity not in reported:
                     reported.add(identity)
-                    advice = self._suggestion(rule, culprit) or self._fill(rule.help, answer)
-                    message, span = self._fill(rule.message, answer), self._span(culprit)
+                    advice = self._suggestion(rule, culprit) or self.fill(rule.help, answer)
+                    message, span = self.fill(rule.message, answer), self._span(culprit)
                     yield Diagnostic(rule.code, rule.severity, message, span, advice)
 
     def _first_column(self, fact: str) -> Shortlist:
@@ -67,7 +72,7 @@ class _Evaluation:
         meant = nearest(culprit, others)
         return f"did you mean `{_shown(meant)}`?" if meant else ""
 
-    def _fill(self, template: str, answer: Binding) -> str:
+    def fill(self, template: str, answer: Binding) -> str:
         def value(slot: re.Match[str]) -> str:
             if slot[1] not in answer:
                 names = self._values(slot[1]).names

@@ -172,7 +172,9 @@ def _add_rule(book: Rulebook, file: str, table: dict[str, Any]) -> None:
         raise QueryError("another rule has this code")
     if table["severity"] not in ("error", "warning"):
         raise QueryError("`severity` must be `error` or `warning`")
-    slots = [name for key in ("message", "help") for name, _ in SLOT.findall(table.get(key, ""))]
+    slots = [name for key in ("message", "help", "why") for name, _ in SLOT.findall(table.get(key, ""))]
+    if any(name[0].isupper() for name, _ in SLOT.findall(table.get("why", ""))):
+        raise QueryError("`why` is shown without a program, so it cannot hold a variable")
     variables = [name for name in slots if name[0].isupper()]
     for name in (*(name for name in slots if name not in variables), *filter(None, [table.get("suggest")])):
         signature = book.signatures.get(name)

@@ -36,7 +36,7 @@ class TaskGraph:
         self._group: dict[str, int] = {}
         needed = {other for others in self.needs.values() for other in others}
         # Starting from the final tasks makes the subtrees large, which is what answers `reaches`.
-        for key in sorted(reversed(self.needs), key=needed.__contains__):
+        for key in sorted(self.needs, key=needed.__contains__):
             if key not in self._entered:
                 self._visit(key)
 

@@ -8,6 +8,7 @@ import click
 
 from orkeon.compiler import report
 from orkeon.driver.checking import check_all
+from orkeon.driver.policies import read_rules
 from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.errors import Exit
 
@@ -37,20 +38,17 @@ def command(paths: tuple[Path, ...], output_format: str, rules: Path | None, san
     if output_format == "json":
         click.echo(json.dumps(report.as_json(diagnostics), indent=2))
     elif output_format == "sarif":
-        from orkeon.driver.policies import read_rules
         from orkeon.rules.reference import topics
-        from orkeon.rules.rulebook import builtin
 
-        titles = {
-            code: topic.title for code, topic in topics(read_rules(rules) if rules else builtin()).items()
-        }
+        titles = {code: topic.title for code, topic in topics(read_rules(rules)).items()}
         click.echo(json.dumps(report.as_sarif(diagnostics, titles), indent=2))
     else:
         sources = {file: text for program in programs for file, text in program.sources.items()}
         if diagnostics:
             colour = False if os.environ.get("NO_COLOR") else None
             click.echo(report.as_text(diagnostics, sources, _paint) + "\n", color=colour)
-        closing = f"Checked {len(sources)} file{'s' * (len(sources) != 1)}: {report.summary(diagnostics) or 'no faults'}."
+        files = f"{len(sources)} file{'s' * (len(sources) != 1)}"
+        closing = f"Checked {files}: {report.summary(diagnostics) or 'no faults'}."
         click.echo(closing + " `orkeon explain CODE` tells more." * bool(diagnostics))
     return Exit.REFUSED if has_errors(diagnostics) else Exit.OK
 
