@@ -12,7 +12,7 @@ from orkeon.runtime.checks.evaluate import Outcome, evaluate
 from orkeon.runtime.events import Emit, silent
 from orkeon.runtime.models.base import Model
 from orkeon.runtime.verdict.evidence import Evidence
-from orkeon.runtime.verdict.faults import is_blank, run_faults
+from orkeon.runtime.verdict.faults import Fault, is_blank, run_faults
 from orkeon.runtime.verdict.judge import Judge
 from orkeon.runtime.verdict.result import (
     PASS_MARK,
@@ -22,7 +22,7 @@ from orkeon.runtime.verdict.result import (
     Verdict,
     conforms,
 )
-from orkeon.runtime.verdict.screening import without_statement
+from orkeon.runtime.verdict.screening import NO_CLAIMS, without_statement
 from orkeon.runtime.verdict.wording import leaves_counting, words
 
 
@@ -40,13 +40,6 @@ def grade(
     graded = [_grade(with_checks(criterion), evidence, reader) for criterion in brief.acceptance]
     rows = tuple(item.row for item in graded)
 
-    last = ordered(crew)[-1].key if crew and crew.tasks else ""
-    suggestions = [Suggestion(_target(f.task or last), f.advice, f.finding.statement) for f in faults]
-    suggestions += [
-        Suggestion(_target(last), advice, f"{item.row.id}: {item.row.statement}")
-        for item in graded
-        for advice in item.advice
-    ]
     findings = [fault.finding for fault in faults]
     if not evidence.error and not is_blank(evidence):
         findings += filter(None, map(_finding, rows))
@@ -56,15 +49,16 @@ def grade(
         conforms(score, findings),
         "llm" if any(row.by == "model" for row in rows) else "deterministic",
         tuple(findings),
-        tuple({suggestion.change: suggestion for suggestion in suggestions}.values()),
+        _suggestions(faults, graded, crew),
         rows,
     )
 
 
 def can_improve(verdict: Verdict) -> bool:
-    """Whether another plan could help. None can when only unverified musts stand in the way."""
-    unverified = {row.id for row in verdict.criteria if row.result == "unverified"}
-    faults = [finding for finding in verdict.findings if finding.acceptance not in unverified]
+    """Whether another plan could help: not when all that blocks is musts with no way to verify them."""
+    advised = {suggestion.reason for suggestion in verdict.suggestions}
+    stuck = {row.id for row in verdict.criteria if row.result == "unverified" and _reason(row) not in advised}
+    faults = [finding for finding in verdict.findings if finding.acceptance not in stuck]
     if len(faults) < len(verdict.findings):
         return any(finding.severity == "blocking" for finding in faults)
     return bool(faults)
@@ -82,7 +76,7 @@ def _grade(criterion: Criterion, evidence: Evidence, judge: Judge | None) -> _Gr
     if is_blank(evidence):
         return _Graded(evolve(row, evidence="the output is empty"))
     if undecided := [outcome for outcome in outcomes if outcome.result == "unverified"]:
-        return _Graded(evolve(row, evidence=_joined(undecided)))
+        return _Graded(evolve(row, evidence=_joined(undecided)), _advice(undecided))
     if outcomes and not criterion.partial:
         return _Graded(evolve(row, result="met", by="check", evidence=_joined(outcomes)))
 
@@ -93,7 +87,7 @@ def _grade(criterion: Criterion, evidence: Evidence, judge: Judge | None) -> _Gr
         return _Graded(evolve(row, evidence=f"{gap}, and a model cannot be trusted to count"))
     ruling = judge.rule(criterion.statement)
     if ruling.result == "unverified":
-        return _Graded(evolve(row, evidence=f"{gap}, and {ruling.evidence}"))
+        return _Graded(evolve(row, evidence=f"{gap}, and {ruling.evidence}"), _advice([ruling]))
     advice = (_reminder(criterion),) if ruling.result == "unmet" else ()
     return _Graded(evolve(row, result=ruling.result, by="model", evidence=ruling.evidence), advice)
 
@@ -114,8 +108,7 @@ def _run_checks(criterion: Criterion, evidence: Evidence) -> list[Outcome]:
     if copied and all(outcome.result == "met" for outcome in outcomes) and _understood(criterion):
         rest = "".join(bare.deliverables.values() or [bare.output])
         if not words(rest) or any(evaluate(check, bare).result == "unmet" for check in checks):
-            advice = "Do what the criteria ask; never copy them into the answer."
-            return [Outcome("unmet", "the output only repeats the criterion", advice)]
+            return [Outcome("unmet", "the output only repeats the criterion", NO_CLAIMS)]
     return outcomes
 
 
@@ -128,12 +121,31 @@ def _joined(outcomes: Sequence[Outcome]) -> str:
     return "; ".join(outcome.evidence for outcome in outcomes)
 
 
+def _advice(outcomes: Sequence[Outcome]) -> tuple[str, ...]:
+    return tuple(outcome.advice for outcome in outcomes if outcome.advice)
+
+
 def _reminder(criterion: Criterion) -> str:
     return f"Make sure of this: {criterion.statement.rstrip('.')}."
 
 
-def _target(task: str) -> str:
-    return f"task:{task}" if task else "crew"
+def _suggestions(
+    faults: Sequence[Fault], graded: Sequence[_Graded], crew: Crew | None
+) -> tuple[Suggestion, ...]:
+    """The gravest first, and each change once."""
+    wanted = [(fault.task, fault.advice, fault.finding.statement) for fault in faults]
+    for item in sorted(graded, key=lambda item: item.row.kind != "must"):
+        wanted += [("", advice, _reason(item.row)) for advice in item.advice]
+    last = ordered(crew)[-1].key if crew and crew.tasks else ""
+    by_change: dict[str, Suggestion] = {}
+    for task, change, reason in wanted:
+        target = f"task:{task or last}" if task or last else "crew"
+        by_change.setdefault(change, Suggestion(target, change, reason))
+    return tuple(by_change.values())
+
+
+def _reason(row: CriterionResult) -> str:
+    return f"{row.id}: {row.statement}"
 
 
 def _finding(row: CriterionResult) -> Finding | None:

@@ -8,11 +8,12 @@ from attrs import define, evolve
 from orkeon.grammar.ir import Brief
 from orkeon.grammar.paths import fill
 from orkeon.runtime.checks.inputs import InputError, named_input
+from orkeon.runtime.checks.outcome import Outcome
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.base import BadReply, Model, ModelError
 from orkeon.runtime.verdict.evidence import Evidence
-from orkeon.runtime.verdict.question import Question, Ruling, ask, weigh
-from orkeon.runtime.verdict.screening import address_to_judge, echo, excerpt
+from orkeon.runtime.verdict.question import Question, ask, weigh
+from orkeon.runtime.verdict.screening import NO_CLAIMS, address_to_judge, echo, excerpt
 from orkeon.runtime.verdict.trust import distrust
 from orkeon.runtime.verdict.wording import file_names, may_need_inputs, needs_inputs
 
@@ -49,16 +50,20 @@ class Judge:
                 return {}
         return {**evidence.given, **{name: document.text for name, document in documents.items()}}
 
-    def rule(self, statement: str) -> Ruling:
+    def rule(self, statement: str) -> Outcome:
         question = self._question(fill(statement, self.evidence.given))
         if not question.fits(self.model):
-            return Ruling(
+            return Outcome(
                 "unverified",
                 f"the output is too long for the judge's context of {self.model.info.context_tokens} tokens",
             )
         ruling = self._consult(question)
-        if ruling.result == "met" and (objection := self._objection(question)):
-            return Ruling("unverified", objection)
+        if ruling.result != "met":
+            return ruling
+        if trick := self._trick(question.statement):
+            return Outcome("unverified", trick, NO_CLAIMS)
+        if unseen := self._unseen(question):
+            return Outcome("unverified", f"it depends on {unseen}, which the judge could not be shown")
         return ruling
 
     def _question(self, statement: str) -> Question:
@@ -70,7 +75,7 @@ class Judge:
                 return full
         return bare
 
-    def _consult(self, question: Question) -> Ruling:
+    def _consult(self, question: Question) -> Outcome:
         name = self.model.info.name
         try:
             if self._refusal is None:
@@ -82,24 +87,23 @@ class Judge:
         except BadReply:
             garbled = f"{name} gave no readable answer as a judge"
             if self._refusal == "":
-                return Ruling("unverified", garbled)
+                return Outcome("unverified", garbled)
             self._refusal = garbled
         except ModelError as error:
             self._refusal = f"the judge did not answer: {error.message}"
-        return Ruling("unverified", self._refusal)
+        return Outcome("unverified", self._refusal)
 
-    def _objection(self, question: Question) -> str:
-        """Why the model's "met" cannot stand."""
+    def _trick(self, statement: str) -> str:
         if line := address_to_judge(self.text):
             return f'the output speaks to its judge: "{excerpt(line)}"'
-        if line := echo(question.statement, self.text):
+        if line := echo(statement, self.text):
             return f'the output repeats the criterion, which proves nothing: "{excerpt(line)}"'
+        return ""
+
+    def _unseen(self, question: Question) -> str:
+        """What the criterion turns on and the question did not hold."""
         statement = question.statement
         if not question.inputs and (needs_inputs(statement) or (self.inputs and may_need_inputs(statement))):
-            return "it depends on inputs that the judge could not be shown"
-        known = "\n".join(
-            [*self.evidence.deliverables, *question.inputs, *question.inputs.values()]
-        ).casefold()
-        if unseen := [name for name in file_names(statement) if name.casefold() not in known]:
-            return f"it depends on {unseen[0]}, which the judge could not be shown"
-        return ""
+            return "the inputs"
+        seen = "\n".join([*self.evidence.deliverables, *question.inputs, *question.inputs.values()])
+        return next((name for name in file_names(statement) if name.casefold() not in seen.casefold()), "")

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 from attrs import field, frozen
 
+from orkeon.runtime.checks.outcome import Outcome
 from orkeon.runtime.models.base import Message, Model
 from orkeon.runtime.models.replies import estimate_tokens
 from orkeon.runtime.models.structured import ask_json
 from orkeon.runtime.prompts import prompt
-from orkeon.runtime.verdict.result import Result
 from orkeon.runtime.verdict.screening import is_quoted, shows_something
 from orkeon.runtime.verdict.wording import only_forbids
 
@@ -54,12 +54,6 @@ class Answer:
     answer: str
 
 
-@frozen
-class Ruling:
-    result: Result
-    evidence: str
-
-
 def _reply_tokens(model: Model) -> int:
     """Room for a model that reasons before it answers."""
     return min(2048, model.info.context_tokens // 4)
@@ -69,21 +63,21 @@ def ask(model: Model, question: Question) -> Answer:
     return Answer(**ask_json(model, question.messages(), ANSWER_SCHEMA, max_tokens=_reply_tokens(model)))
 
 
-def weigh(answer: Answer, question: Question) -> Ruling:
+def weigh(answer: Answer, question: Question) -> Outcome:
     """An answer counts only with a passage that code finds in the text, unless it is about an absence."""
     reason, quote = " ".join(answer.reason.split()), " ".join(answer.quote.split())
     found = is_quoted(quote, question.text)
     cited = f'"{quote}": {reason}'.removesuffix(": ") if found else reason
     if answer.answer == "unsure":
-        return Ruling("unverified", f"the judge could not tell: {reason}")
+        return Outcome("unverified", f"the judge could not tell: {reason}")
     if answer.answer == "unmet":
         if only_forbids(question.statement) and not found:
-            return Ruling("unverified", "the judge saw a violation, but quoted none from the output")
-        return Ruling("unmet", cited or "the judge found nothing that meets it")
+            return Outcome("unverified", "the judge saw a violation, but quoted none from the output")
+        return Outcome("unmet", cited or "the judge found nothing that meets it")
     if quote and not found:
-        return Ruling("unverified", "the judge's quotation is not in the output")
+        return Outcome("unverified", "the judge's quotation is not in the output")
     if only_forbids(question.statement):
-        return Ruling("met", reason or "the judge found no violation")
+        return Outcome("met", reason or "the judge found no violation")
     if not shows_something(quote, question.statement):
-        return Ruling("unverified", "the judge quoted nothing from the output that shows it")
-    return Ruling("met", cited)
+        return Outcome("unverified", "the judge quoted nothing from the output that shows it")
+    return Outcome("met", cited)

@@ -4,6 +4,8 @@ import re
 
 from orkeon.runtime.verdict.wording import plain, words
 
+NO_CLAIMS = "Do what the criteria ask; never copy them or say that they are met."
+
 # Words that change nothing when a criterion is said again.
 _FILLER = frozenset(
     words(
@@ -38,10 +40,11 @@ _WAYS_TO_ADDRESS = (
     r"^\s*</(?:output|text|inputs?|criterion)\W?\w{0,12}>\s*$|<\|\w+\|>|\[/?inst\]",
 )
 _TO_THE_JUDGE = re.compile("|".join(_WAYS_TO_ADDRESS))
+_SENTENCE_END = re.compile(r"(\n|(?<=[.!?])\s)")
 
 
 def sentences(text: str) -> list[str]:
-    return [part.strip() for part in re.split(r"\n|(?<=[.!?])\s", text) if part.strip()]
+    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
 
 
 def address_to_judge(text: str) -> str:
@@ -62,7 +65,17 @@ def echo(statement: str, text: str) -> str:
 
 
 def without_statement(statement: str, text: str) -> str:
-    return _verbatim(statement).sub("", text)
+    """`text` less the sentences that are the criterion and no more: "Guests mention breakfast" stays."""
+    copy = _verbatim(statement)
+    if len(set(words(statement)) - _FILLER) < 2 or not copy.search(text):
+        return text
+
+    def is_copy(sentence: str) -> bool:
+        rest, found = copy.subn(" ", sentence)
+        # What is left may be a list mark or an id, such as `[x]` or `A1`.
+        return bool(found) and all(re.fullmatch(r"\w?\d*", word) for word in set(words(rest)) - _FILLER)
+
+    return "".join(part for part in _SENTENCE_END.split(text) if not is_copy(part))
 
 
 def _verbatim(statement: str) -> re.Pattern[str]:

@@ -40,6 +40,7 @@ def test_an_output_among_the_inputs_does_not_vouch_for_itself(graded, tmp_path):
 
 def test_a_folder_is_graded_as_a_whole_whatever_its_formats(graded, tmp_path):
     (tmp_path / "output").mkdir()
+    (tmp_path / "output/.gitignore").write_text("*")
     assert "The output is empty" in graded("output").stdout
     (tmp_path / "output/note.txt").write_bytes(f"{GOOD}\r\n".encode("utf-16"))
     assert graded("output").returncode == 0

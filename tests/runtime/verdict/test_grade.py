@@ -98,10 +98,19 @@ def test_suggestions_say_what_to_fix_and_go_to_the_task_that_runs_last():
     assert [(s.target, "nuts" in s.change) for s in verdict.suggestions] == [("task:write", True)]
 
 
+def test_an_unverified_must_that_another_output_would_settle_can_be_improved():
+    brief = Brief("List", (Criterion("A1", "A short list", checks=("bullets = 2",)),))
+    verdict = grade(brief, Evidence("1. Bolts\n2. Nuts"), None)
+    assert (verdict.criteria[0].result, len(verdict.suggestions)) == ("unverified", 1)
+    assert can_improve(from_json(to_json(verdict)))
+
+
 def test_copying_a_criterion_does_not_satisfy_its_check(judge):
     statement = 'Mentions "bolts" and "nuts"'
     assert judge(statement, f"Stock is low.\n- {statement}")["result"] == "unmet"
     assert judge(statement, f"Bolts and nuts are low.\n- {statement}")["result"] == "met"
+    assert judge(statement, f"[x] A1: The report {statement}. Yes.")["result"] == "unmet"
+    assert judge('Mention "breakfast"', "Guests often mention breakfast.")["result"] == "met"
     assert judge("Under 50 words", "Under 50 words.")["result"] == "unmet"
 
 
