@@ -120,6 +120,9 @@ def _lower(root: Fields, report: Report) -> Parsed:
                 continue
             kind = fold(group.key).removesuffix("s")
             for member in group.value.entries:
+                if not member.key.strip():
+                    report.error("invalid-value", f"the id of this {kind} is empty", member.span, "name it")
+                    root.lost.add(fold(group.key))
                 fields = as_fields(member.value, f"{kind} {quoted(member.key)}", report)
                 member.value = evolve(fields, span=member.span)
     data = Validator(report).validate(root, CREW, "the crew")

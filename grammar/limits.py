@@ -7,3 +7,4 @@ MAX_TOKENS = 1_000_000
 # Characters that the YAML aliases of one crew may add.
 MAX_ALIAS_EXPANSION = 16 * 1024 * 1024
 MAX_SYNTAX_ERRORS = 20
+MAX_FAULTS = 1000

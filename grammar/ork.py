@@ -53,7 +53,7 @@ class _Reader:
                 continue
             parts: list[Any] = _check(statement) if isinstance(statement, Token) else statement.children
             keyword, values, text, _, block = parts
-            if keyword.line in self.damaged:
+            if keyword.line in self.damaged or self.report.full:
                 record.lost.add("*")
                 continue
             name = self._name(keyword, words, trailing, label)

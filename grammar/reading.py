@@ -4,7 +4,7 @@ from attrs import frozen
 
 from orkeon.grammar.diagnostics import Diagnostic
 from orkeon.grammar.ir import Program, Span
-from orkeon.grammar.limits import MAX_NESTING, MAX_SOURCE_BYTES, MAX_TOKENS
+from orkeon.grammar.limits import MAX_FAULTS, MAX_NESTING, MAX_SOURCE_BYTES, MAX_TOKENS
 
 
 @frozen
@@ -20,11 +20,22 @@ class Report:
         self._found: dict[Diagnostic, None] = {}
         self._warned: set[str] = set()
 
+    @property
+    def full(self) -> bool:
+        return len(self._found) > MAX_FAULTS
+
     def error(self, code: str, message: str, span: Span, help: str = "") -> None:
-        self._found[Diagnostic(code, "error", message, span, help)] = None
+        if len(self._found) == MAX_FAULTS:
+            code, message, help = (
+                "over-limit",
+                f"reading stops after {MAX_FAULTS:,} faults",
+                "mend these first",
+            )
+        if not self.full:
+            self._found[Diagnostic(code, "error", message, span, help)] = None
 
     def warn_once(self, code: str, message: str, span: Span, help: str) -> None:
-        if message not in self._warned:
+        if message not in self._warned and len(self._found) < MAX_FAULTS:
             self._warned.add(message)
             self._found[Diagnostic(code, "warning", message, span, help)] = None
 

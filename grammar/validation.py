@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
@@ -32,8 +33,9 @@ _TYPES = {
 class Record(dict[str, Any]):
     """Data under the schema's own key names. `spans` is keyed like that of the IR."""
 
-    def __init__(self, label: str, node: Fields) -> None:
+    def __init__(self, label: str, node: Fields, *, keyed_by_id: bool) -> None:
         self.label = label
+        self.keyed_by_id = keyed_by_id
         self.spans = {"": node.span}
         self.lost = set(node.lost)
 
@@ -59,11 +61,11 @@ class Validator:
         return record
 
     def _record(self, node: Fields, schema: Schema, label: str) -> Record:
-        record = Record(label, node)
         known = schema.get("properties")
+        record = Record(label, node, keyed_by_id=known is None)
         written = {fold(entry.key) for entry in node.entries}
         seen: dict[str, Span] = {}
-        for entry in node.entries:
+        for entry in takewhile(lambda _: not self.report.full, node.entries):
             key = entry.key if known is None else self._key(entry, known, written, record)
             if key is None or not self._is_text(key, entry.span):
                 continue
@@ -78,6 +80,8 @@ class Validator:
                 part = schema["additionalProperties"] if known is None else known[key]
                 record[key] = self._value(entry.value, part, record, key)
                 self._name_unimplemented(entry, part, record, key)
+        if self.report.full:
+            record.lost.add("*")
         return record
 
     def _key(self, entry: Entry, known: Schema, written: set[str], record: Record) -> str | None:
@@ -230,7 +234,7 @@ def _label(node: Fields, schema: Schema, owner: Record, key: str) -> str:
     """How messages name a record, since a script's records have no position."""
     if "title" not in schema:
         return f"the {key}"
-    if owner.label in ("the agents", "the tasks"):
+    if owner.keyed_by_id:
         return f"{schema['title']} {quoted(key)}"
     identity = next(iter(schema["required"]), None)
     for entry in node.entries:

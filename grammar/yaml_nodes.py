@@ -48,6 +48,9 @@ class Composer:
             line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
             place = Span(file, line, column, line, column + 1)
             self.report.error("syntax-error", "a control character is not allowed here", place, "remove it")
+        except UnicodeError:
+            hint = "remove the `%` escapes from its `!tag`"
+            self.report.error("syntax-error", "the file holds something that is not text", start, hint)
         except _RefusedError:
             pass
         return Fields(start, lost={"*"})

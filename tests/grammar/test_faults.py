@@ -1,6 +1,7 @@
 """One mistake gives one diagnostic, at its place, through the readers and the rules together."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,8 @@ MISTAKES = [
     ("yaml", "One line", "é\x01", "syntax-error", 9, "control character"),
     ("yaml", "One line per offer", "*line", "syntax-error", 9, "unknown anchor"),
     ("yaml", "tasks:", "---\ntasks:", "syntax-error", 6, "one document"),
+    ("yaml", "One line", "!%C0%80 One", "syntax-error", 1, "not text"),
+    ("yaml", "writer: {", "!!set : {", "invalid-value", 4, "id of this agent is empty"),
     ("yaml", CREW, "[" * 100_000, "over-limit", 1, "nested"),
     ("yaml", CREW, "", "bad-layout", 1, "not a whole crew"),
 ]
@@ -91,6 +94,15 @@ def test_independent_faults_come_together(orkeon):
         ("FORGE-TOOL-UNKNOWN", 9, 95),
         ("syntax-error", 13, 13),
     ]
+
+
+def test_a_flood_of_faults_is_cut_short(orkeon):
+    junk = ", ".join(f"k{n}: 1" for n in range(500))
+    tasks = "".join(f"  t{n}: *junk\n" for n in range(500))
+
+    found = errors(orkeon, "yaml", f"anchors: {{junk: &junk {{{junk}}}}}\n{CREW}{tasks}")
+
+    assert Counter(item["code"] for item in found) == {"unknown-key": 1000, "over-limit": 1}
 
 
 @pytest.mark.parametrize("shape", ["{0}, {0}, {0}, {0}", "{{<<: [{0}, {0}], a: {0}, b: {0}}}"])
