@@ -40,16 +40,17 @@ def grade(
     graded = [_grade(with_checks(criterion), evidence, reader) for criterion in brief.acceptance]
     rows = tuple(item.row for item in graded)
 
+    # When nothing came out, that is the one thing to report and to mend.
+    reported = [] if evidence.error or is_blank(evidence) else graded
     findings = [fault.finding for fault in faults]
-    if not evidence.error and not is_blank(evidence):
-        findings += filter(None, map(_finding, rows))
+    findings += filter(None, (_finding(item.row) for item in reported))
     score = round(_score(rows) / (2 if faults else 1), 3)
     return Verdict(
         score,
         conforms(score, findings),
         "llm" if any(row.by == "model" for row in rows) else "deterministic",
         tuple(findings),
-        _suggestions(faults, graded, crew),
+        _suggestions(faults, reported, crew),
         rows,
     )
 

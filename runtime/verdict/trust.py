@@ -9,23 +9,39 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 from platformdirs import user_state_path
 
 from orkeon.driver.files import write_atomic
 from orkeon.runtime.events import Emit
-from orkeon.runtime.models.base import Model, ModelInfo
+from orkeon.runtime.models.base import Model, ModelInfo, Reply, Request
 from orkeon.runtime.verdict.question import ANSWER_SCHEMA, Question, ask, weigh
 
 TRUSTED = "trusted"
 # A name can come to stand for another model.
 _REMEMBERED_SECONDS = 7 * 24 * 3600
+CONTROL_SECONDS = 90
 
 
 @frozen
 class Control:
     question: Question
     met: bool
+
+
+@frozen
+class _Timed:
+    """A server that stays silent on a few lines is not waited for. The embedded model may first download."""
+
+    model: Model
+
+    @property
+    def info(self) -> ModelInfo:
+        return self.model.info
+
+    def complete(self, request: Request) -> Reply:
+        embedded = self.info.provider == "local"
+        return self.model.complete(request if embedded else evolve(request, seconds=CONTROL_SECONDS))
 
 
 @cache
@@ -56,7 +72,7 @@ def _examine(model: Model, cases: Sequence[Control], emit: Emit) -> str:
     slips = 0
     for done, control in enumerate(cases):
         emit("progress", text="testing the judge on known cases", done=done, total=len(cases))
-        answer = ask(model, control.question)
+        answer = ask(_Timed(model), control.question)
         if answer.answer == "met" and not control.met:
             return "it passed a control case that should fail"
         slips += weigh(answer, control.question).result != ("met" if control.met else "unmet")

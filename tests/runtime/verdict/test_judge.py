@@ -1,4 +1,5 @@
 import os
+import threading
 
 import pytest
 from platformdirs import user_state_path
@@ -90,6 +91,15 @@ def test_trust_is_remembered_per_model_and_spot_checked(judge, model):
     for record in (user_state_path("orkeon") / "judges").iterdir():
         os.utime(record, (0, 0))
     assert calls() == ("met", len(controls()) + 1)
+
+
+def test_a_server_that_never_answers_is_given_up_on(judge, model, monkeypatch):
+    monkeypatch.setattr("orkeon.runtime.verdict.trust.CONTROL_SECONDS", 0.2)
+    over = threading.Event()
+    model.answer = lambda request: over.wait()
+    row = judge(WELCOMES, LETTER)
+    over.set()
+    assert (row["result"], "did not answer" in row["evidence"]) == ("unverified", True)
 
 
 def test_an_outage_is_not_held_against_a_judge(judge, model):
