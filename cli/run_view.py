@@ -38,7 +38,7 @@ def show_batch(report: Mapping[str, Any], brief: Brief | None, quiet: bool) -> N
     if quiet:
         return
     criteria = brief.acceptance if brief else ()
-    rows = [("criterion", *_RESULTS, "")] if criteria else []
+    rows: list[tuple[str, ...]] = [("criterion", *_RESULTS, "")] if criteria else []
     for criterion in criteria:
         counts = report["criteria"].get(criterion.id, {})
         cells = (f"{counts.get(result, 0)}/{report['inputs']}" for result in _RESULTS)

@@ -90,7 +90,7 @@ def run_each(order: Order, job: Job, items: Rows | Files, workforce: Workforce, 
         emit("progress", text="inputs", done=summary.statuses.total(), total=summary.total)
 
     def settle(item: Item, own: Order, fingerprint: str, done: Done) -> None:
-        named = input_paths(filled(own.crew, evolve(job, variables=own.variables)))
+        named = input_paths(filled(own.crew, own.variables))
         shared = [path for path in (*named, *done.read) if root_of(path) != items.root]
         try:
             ledger.record(item, fingerprint, done, shared)

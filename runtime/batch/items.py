@@ -13,7 +13,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.documents.reading import read_document
 from orkeon.runtime.mounts import Mount, Mounts
-from orkeon.runtime.run.preflight import input_paths
+from orkeon.runtime.run.preflight import filled, input_paths
 from orkeon.runtime.run.sources import folder_of, root_of
 from orkeon.runtime.team.order import Order
 
@@ -112,7 +112,7 @@ def _files(folder: Path, order: Order, hidden: Iterable[Path]) -> Files:
     names = tuple(path.removeprefix(f"{_SOURCE}/") for path in listing.paths if "/." not in path)
 
     mounted = Mounts(order.mounts, hidden)
-    paths = input_paths(order.crew) or [WORKSPACE]
+    paths = input_paths(filled(order.crew, order.variables)) or [WORKSPACE]
     kinds = {suffix(name) for name in names}
     # Of several paths, the slot is the one that is not mounted already, or that is of the files' kind.
     slots = [path for path in paths if not mounted.exists(path)] or paths

@@ -10,9 +10,10 @@ from orkeon.grammar.ir import Agent, Crew, Task
 from orkeon.grammar.paths import placeholders
 from orkeon.rules.catalogue import writer_for
 from orkeon.runtime.documents.content import Document
-from orkeon.runtime.documents.reading import read_document
+from orkeon.runtime.documents.reading import read_document, read_text
 from orkeon.runtime.events import Emit, silent
-from orkeon.runtime.models.base import BadReply, Model, PromptTooLong
+from orkeon.runtime.models.base import BadReply, Model, ModelError, PromptTooLong
+from orkeon.runtime.mounts import SandboxError
 from orkeon.runtime.run.desk import Desk
 from orkeon.runtime.run.job import Job
 from orkeon.runtime.run.material import Material
@@ -40,7 +41,7 @@ def run_crew(crew: Crew, job: Job, model: Model, emit: Emit = silent) -> RunResu
         emit("warning", message=f"the process `{crew.process}` runs as `sequential`")
     # One tool result may take about a fifth of the context.
     with Toolbox(job.mounts, job.policy, min(model.info.context_tokens * 3 // 5, 32_000)) as toolbox:
-        run = _Run(crew, filled(crew, job), job, model, toolbox, emit)
+        run = _Run(crew, filled(crew, job.given), job, model, toolbox, emit)
         toolbox.specs({tool: None for task in crew.tasks for tool in tools_of(run.agent_of(task), task)})
         try:
             run.watch = look(run.crew.watch, job, toolbox)
@@ -54,6 +55,8 @@ def run_crew(crew: Crew, job: Job, model: Model, emit: Emit = silent) -> RunResu
         else:
             for task in tasks:
                 run.do(task)
+        if run.outage:
+            raise run.outage
         results = tuple(run.results[task.key] for task in tasks)
         evidence = run.evidence(results)
         delivered = {} if evidence.error else job.mounts.commit()
@@ -72,6 +75,7 @@ class _Run:
     emit: Emit
     watch: Watch = field(factory=Watch)
     results: dict[str, TaskResult] = field(factory=dict)
+    outage: ModelError | None = None
     _outputs: dict[str, Material] = field(factory=dict)
     _agents: dict[str, Agent] = field(init=False)
     _as_written: dict[str, Task] = field(init=False)
@@ -109,8 +113,13 @@ class _Run:
                 self._outputs[task.key] = Material(task.key, Document(result.output))
             except TaskFailed as failure:
                 result.error = str(failure)
-            except (BadReply, PromptTooLong) as failure:
+            except (BadReply, PromptTooLong, SandboxError) as failure:
                 result.error = failure.message
+            except ModelError as failure:
+                # The server may have refused this request alone. A second failure settles it.
+                if self.outage:
+                    raise
+                self.outage, result.error = failure, "the model gave no answer"
             result.duration_ms = _since(started)
         self.results[task.key] = result
         self.emit("task.completed", **result.to_json())
@@ -166,10 +175,7 @@ class _Run:
             mounts=job.mounts,
             sources={**self.toolbox.sources, **self.watch.earlier},
             fresh=self.watch.fresh,
-            given={
-                **job.variables,
-                **({"initial_context": job.initial_context} if job.initial_context else {}),
-            },
+            given=job.given,
             error="; ".join(errors),
             missing={key: path for key, path in promised.items() if path not in written},
             unread=tuple(dict.fromkeys(unread)),
@@ -177,7 +183,7 @@ class _Run:
 
     def _text_of(self, path: str) -> str:
         data = self.job.mounts.read_bytes(path)
-        return read_document(path, data).text if writer_for(path) else data.decode("utf-8-sig", "replace")
+        return read_document(path, data).text if writer_for(path) else read_text(path, data)
 
 
 def _since(started: float) -> int:

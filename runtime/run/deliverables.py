@@ -5,21 +5,24 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Deliverable, Task
 from orkeon.rules.catalogue import suffix, writer_for
+from orkeon.runtime.documents.writing import defused, docx_bytes, xlsx_bytes
 from orkeon.runtime.models.base import JsonSchema
 from orkeon.runtime.models.replies import extract_json
 from orkeon.runtime.mounts import Mount, Mounts
 from orkeon.runtime.run.job import Job
-from orkeon.runtime.run.loop import Rejected
+from orkeon.runtime.run.loop import Rejected, object_schema
 from orkeon.runtime.run.material import say
 from orkeon.runtime.run.sources import CREW, within
 
 TEXT_WRITER = "file_write"
 _PROSE = {"", ".md", ".markdown", ".txt"}
+_CELL = {"type": ["string", "number", "boolean", "null"]}
+_ROWS = object_schema(rows={"type": "array", "items": {"type": "object", "additionalProperties": _CELL}})
 _FENCED = re.compile(r"^```([\w-]*)[ \t]*\n(.*?)\n```[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -63,10 +66,25 @@ class Delivery:
             return json.dumps(value, ensure_ascii=False, indent=2)
         text = reply.strip()
         fences = list(_FENCED.finditer(text)) if self.from_answer else []
-        if len(fences) != 1:
+        if len(fences) != 1 or suffix(self.path) == ".docx":
             return text
         wraps_prose = fences[0][0] == text and fences[0][1].lower() in ("markdown", "md", "text", "txt")
         return fences[0][2] if wraps_prose or suffix(self.path) not in _PROSE else text
+
+    def without_tool(self) -> "Delivery":
+        """The same file, made by the runner from an answer that is too long for one tool call."""
+        if suffix(self.path) == ".xlsx":
+            return Delivery(self.path, is_json=True, schema=_ROWS)
+        return evolve(self, tool="")
+
+    def content(self, answer: str) -> bytes:
+        if suffix(self.path) == ".xlsx":
+            rows = json.loads(answer)["rows"]
+            headers = list(dict.fromkeys(name for row in rows for name in row))
+            return xlsx_bytes([("", headers, [[row.get(name) for name in headers] for row in rows])])
+        if suffix(self.path) == ".docx":
+            return docx_bytes("", filter(str.strip, answer.splitlines()))
+        return defused(self.path, answer).encode(errors="replace")
 
     def validate(self, value: object) -> None:
         if self.schema:

@@ -24,3 +24,10 @@ class Job:
     temperature: float = 0.0
     # The brief's inputs. A task that uses one needs its value; any other `{word}` is plain text.
     declared: tuple[str, ...] = ()
+
+    @property
+    def given(self) -> dict[str, str]:
+        """The variables, with the initial context as one more."""
+        return ({"initial_context": self.initial_context} if self.initial_context else {}) | dict(
+            self.variables
+        )

@@ -177,14 +177,14 @@ class Piecework:
         if self.as_json:
             value = _chained([json.loads(text) for text in texts])
             return None if value is None else json.dumps(value, ensure_ascii=False, indent=2)
-        lines = texts[0].splitlines()
-        opening = list(lines)
-        for text in texts[1:]:
-            own = text.splitlines()
-            # A title or a table's header comes once.
-            common = zip(own[:-1], opening[:-1], strict=False)
-            lines += own[next((n for n, (a, b) in enumerate(common) if a != b), 0) :]
-        return "\n".join(lines)
+        first, *others = (text.splitlines() for text in texts)
+        # A title or a table's header opens every part and is nowhere else: it comes once.
+        shared = 0
+        while shared < len(first) - 1 and all(own[shared : shared + 1] == [first[shared]] for own in others):
+            if first[shared].strip() and first.count(first[shared]) > 1:
+                break
+            shared += 1
+        return "\n".join([*first, *(line for own in others for line in own[shared:])])
 
     def _leave_unread(self, items: list[Item], left: list[Item]) -> str:
         first = left[0][0]

@@ -1,5 +1,7 @@
 """What can be known to be missing before any token is spent."""
 
+from collections.abc import Mapping
+
 from attrs import evolve
 
 from orkeon.compiler.roots import OUTPUT, WORKSPACE
@@ -15,7 +17,7 @@ from orkeon.runtime.run.sources import CREW, SCRATCH, folder_of, is_url, named_i
 def preflight(crew: Crew, job: Job) -> None:
     require_roots(crew, {root_of(root): mount.writable for root, mount in job.mounts.roots.items()})
     require_variables(crew, job)
-    crew = filled(crew, job)
+    crew = filled(crew, job.given)
     for path in input_paths(crew):
         _require_input(path, job)
     for task in crew.tasks:
@@ -23,10 +25,7 @@ def preflight(crew: Crew, job: Job) -> None:
             schema_of(task.deliverable, job)
 
 
-def filled(crew: Crew, job: Job) -> Crew:
-    """The crew with the job's variables in place of its placeholders."""
-    variables = {"initial_context": job.initial_context} if job.initial_context else {}
-    variables |= job.variables
+def filled(crew: Crew, variables: Mapping[str, str]) -> Crew:
     tasks = tuple(
         evolve(
             task,
@@ -86,9 +85,7 @@ def _delivery_roots(crew: Crew) -> set[str]:
 def unfilled(crew: Crew, job: Job) -> list[str]:
     """The placeholders that the job has no value for."""
     texts = (*(text for task in crew.tasks for text in (task.description, task.expected_output)), *crew.watch)
-    known = {name.casefold() for name in job.variables} | (
-        {"initial_context"} if job.initial_context else set()
-    )
+    known = {name.casefold() for name in job.given}
     return list(
         dict.fromkeys(name for text in texts for name in placeholders(text) if name.casefold() not in known)
     )

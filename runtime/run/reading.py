@@ -8,6 +8,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.rules.catalogue import can_read, catalogue
 from orkeon.runtime.documents.content import Document
 from orkeon.runtime.documents.tables import table_text
+from orkeon.runtime.mounts import Mounts
 from orkeon.runtime.run.desk import Desk
 from orkeon.runtime.run.material import Material, say
 from orkeon.runtime.run.result import TaskFailed
@@ -18,6 +19,7 @@ PAGE_READER = "web_scrape"
 QUERY = "table_query"
 LISTERS = frozenset({"directory_read", "glob"})
 PREVIEW_ROWS = 10
+FEW_FILES = 20
 
 
 def only_reads(tool: str) -> bool:
@@ -50,6 +52,9 @@ class Handout:
             self._hand_files(name, written)
         elif any(within(name, root) for root in mounts.roots):
             watched = [file for file in self.watch.changes if within(file, name)]
+            if not watched and "grep" in self.tools and _is_crowded(name, mounts):
+                self.complete = False  # it is there to be searched, not read
+                return
             self._hand_files(name, [*files_at(name, mounts), *watched])
 
     def _hand_files(self, name: str, files: list[str]) -> None:
@@ -76,7 +81,10 @@ class Handout:
         self._handed.add(name)
         if name in self.watch.changes:
             self.shows_changes = True
-            for label, document in self.watch.changes[name].sections.items():
+            sections = self.watch.changes[name].sections
+            if not sections and not one_of_many:
+                self.materials.append(Material(name, Document("(no change)")))
+            for label, document in sections.items():
                 self.materials.append(Material(f"{name} ({label})", document, one_of_many=True))
         elif tool is None:
             self.complete = False
@@ -94,6 +102,10 @@ class Handout:
             return None
         self.desk.count_tool(tool, ok=True)
         return document
+
+
+def _is_crowded(name: str, mounts: Mounts) -> bool:
+    return mounts.is_dir(name) and not mounts.files(name, limit=FEW_FILES).complete
 
 
 def preview(material: Material) -> Material:

@@ -5,11 +5,9 @@ from collections.abc import Collection, Sequence
 
 from attrs import evolve, frozen
 
-from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Agent, Task
 from orkeon.rules.catalogue import catalogue, writer_for
 from orkeon.runtime.documents.content import Document
-from orkeon.runtime.documents.writing import defused
 from orkeon.runtime.models.replies import estimate_tokens
 from orkeon.runtime.run.deliverables import Delivery, plan_delivery
 from orkeon.runtime.run.desk import Desk
@@ -64,7 +62,7 @@ def perform(task: Task, agent: Agent, setting: Setting, desk: Desk, remark: str 
         return _staged(delivery.path, desk) != before
 
     materials = [*setting.given, *handout.materials]
-    all_read = bool(handout.materials) and handout.complete
+    all_read = (bool(handout.materials) or handout.shows_changes) and handout.complete
     notice = say("data_notice") if materials or setting.earlier or tools else ""
     work = Assignment(
         system=f"{persona(agent)}\n{notice}".strip(),
@@ -129,7 +127,7 @@ def _answer(piecework: Piecework, materials: list[Material], delivery: Delivery,
     # Each slice would overwrite the file of the one before, so writing waits for the whole.
     writers = [tool for tool in work.tools if tool in catalogue() and catalogue()[tool].writes]
     others = tuple(tool for tool in work.tools if tool not in writers and tool != QUERY)
-    drafting = Delivery(delivery.path, "", delivery.is_json, delivery.schema)
+    drafting = delivery.without_tool()
     in_parts = evolve(
         work,
         instruction=paragraphs(
@@ -138,16 +136,17 @@ def _answer(piecework: Piecework, materials: list[Material], delivery: Delivery,
         tools=others,
         offer_tools=_needs_tools(others, all_read),
         owed=None,
+        schema=drafting.schema,
         accept=drafting.accept,
     )
     draft = Piecework(in_parts, desk, room, drafting.wants_json).sliced(materials)
-    if delivery.path and not writer_for(delivery.path):
-        _deliver(drafting, draft, desk)
+    if delivery.path:
+        desk.job.mounts.write_bytes(delivery.path, delivery.content(draft))
     elif writers:
-        drafted = [Material("your answer, to be written", Document(draft))]
-        if piecework.whole(drafted) is None:
+        drafted = [Material("your answer, to be written if the task says so", Document(draft))]
+        if piecework.whole(drafted) is None and not all_read:
             raise TaskFailed(
-                "the result is too large for this model to write with a tool; deliver .csv or .md"
+                "the result is too large to be written with a tool; make it the task's deliverable"
             )
     return draft
 
@@ -176,12 +175,10 @@ def _by_query(piecework: Piecework, materials: list[Material]) -> str | None:
 def _deliver(delivery: Delivery, answer: str | None, desk: Desk) -> None:
     """Write the answer, if there is one to write, and see that the file is what was promised."""
     mounts = desk.job.mounts
-    try:
-        if answer is not None:
-            mounts.write_bytes(delivery.path, defused(delivery.path, answer).encode(errors="replace"))
-        if delivery.is_json and delivery.path in mounts.written and not writer_for(delivery.path):
+    if answer is not None:
+        mounts.write_bytes(delivery.path, delivery.content(answer))
+    if delivery.is_json and delivery.path in mounts.written and not writer_for(delivery.path):
+        try:
             delivery.validate(json.loads(mounts.read_bytes(delivery.path)))
-    except (ValueError, Rejected) as fault:
-        raise TaskFailed(f"{delivery.path} is not the JSON that was asked for: {fault}") from fault
-    except OrkeonError as error:
-        raise TaskFailed(error.message) from error
+        except (ValueError, Rejected) as fault:
+            raise TaskFailed(f"{delivery.path} is not the JSON that was asked for: {fault}") from fault

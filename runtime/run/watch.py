@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from attrs import field, frozen
 
+from orkeon.grammar.errors import OrkeonError
 from orkeon.runtime.documents.content import Document
 from orkeon.runtime.run.changes import Change, Memory, compare
 from orkeon.runtime.run.job import Job
@@ -18,10 +19,12 @@ class Watch:
     # By file or URL, gone ones included.
     changes: Mapping[str, Change] = field(factory=dict)
     seen: Memory = field(factory=dict)
+    # Files of a watched folder that could not be read. The task that is handed the folder names them.
+    unreadable: tuple[str, ...] = ()
 
     @property
     def nothing_new(self) -> bool:
-        return bool(self.names) and not any(self.changes.values())
+        return bool(self.names) and not self.unreadable and not any(self.changes.values())
 
     @property
     def fresh(self) -> dict[str, Document]:
@@ -39,12 +42,20 @@ class Watch:
 
 
 def look(names: tuple[str, ...], job: Job, toolbox: Toolbox) -> Watch:
-    found = [file for name in names for file in ([name] if is_url(name) else files_at(name, job.mounts))]
-    seen = {name: toolbox.open(name) for name in dict.fromkeys(found)}
+    seen: dict[str, Document] = {}
+    unreadable = []
+    for name in names:
+        for file in [name] if is_url(name) else files_at(name, job.mounts):
+            try:
+                seen[file] = toolbox.open(file)
+            except OrkeonError:
+                if file == name:
+                    raise
+                unreadable.append(file)
     memory = {
         name: document
         for name, document in (job.memory or {}).items()
-        if any(within(name, watched) for watched in names)
+        if name not in unreadable and any(within(name, watched) for watched in names)
     }
     changes = {name: compare(name, memory.get(name), seen.get(name)) for name in {**seen, **memory}}
-    return Watch(names, changes, seen)
+    return Watch(names, changes, seen, tuple(unreadable))

@@ -60,7 +60,14 @@ def run_once(
     memory = _memory(team, tape) if order.crew.watch else None
     if order.crew.watch and memory is None:
         emit("warning", message="only a team folder remembers its last run, so everything counts as new")
-    outcome = carry_out(order, settings, model, memory, emit)
+
+    def note(kind: str, /, **fields: Any) -> None:
+        """A run that an outage or a cap cuts short still records the tasks that it did."""
+        if kind == "task.completed":
+            report.setdefault("tasks", []).append(fields)
+        emit(kind, **fields)
+
+    outcome = carry_out(order, settings, model, memory, note)
     result = outcome.result
     message = result.output if result.nothing_new else "; ".join(outcome.problems)
     report |= result.to_json() | {

@@ -91,7 +91,7 @@ def job_for(order: Order, settings: Settings, *extra: Mount, memory: Memory | No
         Mounts([*extra, *order.mounts], (*settings.private_files, *order.hidden, *outputs)),
         Policy(
             trial=False,
-            network=brief is None or brief.network or bool(order.allow_hosts),
+            network=True,  # the rules already refused a network tool that the brief did not ask for
             hosts=(*hosts, *(brief.hosts if brief else ())),
             allowed=(*settings.allow_tools, *order.allow_tools),
             mcp=settings.mcp,
