@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
@@ -14,21 +16,26 @@ from orkeon.runtime.documents.numbers import parse_number
 from orkeon.runtime.documents.tables import grid_document, header_index
 from orkeon.runtime.documents.text import decode
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 # Of two that fit equally well, the earlier is less likely to be part of a value.
 _DELIMITERS = "\t;,|"
 _SAMPLE_CHARS = 50_000
 _SAMPLE_ROWS = 200
 
 
-def read(name: str, data: bytes, delimiter: str = "", has_header: bool = True) -> Document:
-    text = decode(data)
+def read(name: str, data: bytes, hint: str = "", has_header: bool = True) -> Document:
+    # A table pasted from a chat keeps its Markdown fence.
+    text = re.sub(r"\A```\w*$|^```\s*\Z", "", decode(data), flags=re.MULTILINE)
     if announced := re.match(r'"?sep=(.)"?(?=\n)', text, re.IGNORECASE):
         text, delimiter = text[announced.end() :], announced[1]
-    delimiter = delimiter or _delimiter(text[:_SAMPLE_CHARS])
+    else:
+        delimiter = delimiter_of(text, hint)
     require_cells(text.count(delimiter) + text.count("\n"))
     grid: list[list[str]] = []
     lines = [1]
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = _rows(text, delimiter)
     try:
         for row in reader:
             grid.append(row)
@@ -46,17 +53,29 @@ def read(name: str, data: bytes, delimiter: str = "", has_header: bool = True) -
     return document
 
 
-def _delimiter(sample: str) -> str:
-    """The one that gives the most rows of one width. csv.Sniffer trips on titles and decimal commas."""
+def delimiter_of(text: str, hint: str = "") -> str:
+    """The one that gives the most rows of one width. csv.Sniffer trips on titles and decimal commas.
+
+    A hint wins unless another fits better: models pass a comma without having seen the file.
+    """
+    sample = text[:_SAMPLE_CHARS]
     first, *rest = sample.strip().split("\n")
+    candidates = hint + _DELIMITERS
     if "," not in first and all(parse_number(line) is not None for line in rest if line):
-        return max("\t;|", key=first.count)
-    return max(_DELIMITERS, key=lambda delimiter: _even_rows(sample, delimiter))
+        candidates = candidates.replace(",", "")
+    return max(candidates, key=lambda delimiter: _even_rows(sample, delimiter))
+
+
+def _rows(text: str, delimiter: str) -> "Reader":
+    return csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=True, strict=True)
 
 
 def _even_rows(sample: str, delimiter: str) -> int:
-    reader = csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)
-    widths = [len(row) for row in islice(reader, _SAMPLE_ROWS) if row]
+    widths = []
+    # Around a wrong delimiter, quotes soon stop making sense.
+    with suppress(csv.Error):
+        for row in islice(filter(None, _rows(sample, delimiter)), _SAMPLE_ROWS):
+            widths.append(len(row))
     split = Counter(width for width in widths if width > 1)
     # A few split rows under an unsplit first one are a single column whose values hold the mark.
     if not split or (widths[0] == 1 and widths[1:].count(1) > split.total() + 2):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 from orkeon.runtime.documents.content import Document, Table
 from orkeon.runtime.documents.limits import require_cells
@@ -12,13 +13,17 @@ Row = Sequence[str]
 
 _LONGEST_LABEL = 40
 _HEADER_SEARCH_ROWS = 200
+_PLAIN_SPACES = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 _TOTAL = re.compile(r"(grand )?(totals?|totaux|sum|somme)( général| general| ht| ttc)? ?:?", re.IGNORECASE)
 
 
 def table_text(table: Table) -> str:
-    """One line a row, each value beside its column's name, so that any slice of lines stands alone."""
-    if not table.rows:
-        return " | ".join(table.columns)
+    """One line a row, each value beside its column's name, so that no one has to count columns.
+
+    Two columns need no labels, and are often a form, whose first row is no header.
+    """
+    if len(table.columns) <= 2 or not table.rows:
+        return "\n".join(" | ".join(map(_cell_text, row)) for row in (table.columns, *table.rows))
     labels, legend = [], []
     for number, name in enumerate(table.columns, 1):
         labels.append(name if len(name) <= _LONGEST_LABEL else f"column {number}")
@@ -32,7 +37,7 @@ def grid_document(
 ) -> Document:
     """The table in a grid. Titles above it, and totals and notes below it, stay in the text only."""
     require_cells(len(grid) * max(map(len, grid), default=0))
-    rows = [[cell.strip() for cell in row] for row in grid]
+    rows = [[_plain(cell) for cell in row] for row in grid]
     if not any(map(any, rows)):
         return Document("")
     start = header_index(rows) if has_header else 0
@@ -95,9 +100,17 @@ def _body_end(rows: Sequence[Row], start: int) -> int:
     return end
 
 
+def _plain(cell: str) -> str:
+    """Two cells that look the same must compare equal."""
+    return cell.strip() if cell.isascii() else normalize("NFC", cell.translate(_PLAIN_SPACES)).strip()
+
+
 def _row_text(labels: Row, row: Row) -> str:
-    cells = (" ".join(cell.splitlines()) or "(empty)" for cell in row)
-    return " | ".join(f"{label}: {cell}" for label, cell in zip(labels, cells, strict=False))
+    return " | ".join(f"{label}: {_cell_text(cell)}" for label, cell in zip(labels, row, strict=False))
+
+
+def _cell_text(cell: str) -> str:
+    return " ".join(cell.splitlines()) or "(empty)"
 
 
 def _column_names(header: Row) -> tuple[str, ...]:

@@ -8,10 +8,13 @@ from typing import Any
 
 from orkeon.runtime.documents.limits import office_archive
 from orkeon.runtime.documents.numbers import parse_number
+from orkeon.runtime.documents.reading import reading
 
 Rows = Iterable[Sequence[object]]
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+# A spreadsheet that expects another separator would start a cell there.
+_INNER_FORMULA = re.compile(r"""(?<=[,;\t\r\n])(?="?(?:=|[+\-@][\w+\-*/.' ]{0,40}\w[(|!]))""")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Leading zeros and long identifiers would not survive as numbers.
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]{1,4})?")
@@ -31,8 +34,17 @@ def defused(path: str, text: str) -> str:
     """A file's text, with formulas made plain text if it is CSV. Other text comes back unchanged."""
     if not path.lower().endswith((".csv", ".tsv")):
         return text
-    # Which separator applies depends on the spreadsheet that opens it, so any may start a cell.
-    return re.sub(r'(\A\ufeff?|[,;\t\r\n])( *"? *)([=+\-@＝＋－＠][^,;\t\r\n"]*)', _defuse_cell, text)
+    from orkeon.runtime.documents.delimited import delimiter_of
+
+    body = text.lstrip("\ufeff")
+    delimiter = delimiter_of(body)
+    with reading(path):
+        rows = list(csv.reader(io.StringIO(body, newline=""), delimiter=delimiter))
+    safe = [list(map(_as_text, row)) for row in rows]
+    if safe == rows:
+        return text
+    csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(safe)
+    return text.removesuffix(body) + file.getvalue()
 
 
 def xlsx_bytes(sheets: Iterable[tuple[str, Sequence[str], Rows]], existing: bytes | None = None) -> bytes:
@@ -77,12 +89,9 @@ def docx_bytes(title: str, paragraphs: Iterable[str], bullets: Iterable[str] = (
 
 
 def _as_text(cell: str) -> str:
-    is_harmless = cell.strip() == "-" or parse_number(cell) is not None
-    return f"'{cell}" if _FORMULA.match(cell) and not is_harmless else cell
-
-
-def _defuse_cell(found: re.Match[str]) -> str:
-    return found[1] + found[2] + _as_text(found[3])
+    if cell.strip() == "-" or parse_number(cell) is not None:
+        return cell
+    return ("'" if _FORMULA.match(cell) else "") + _INNER_FORMULA.sub("'", cell)
 
 
 def _fill(cell: Any, value: object) -> None:

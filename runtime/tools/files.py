@@ -52,11 +52,11 @@ def file_write(
         earlier = (
             bench.mounts.read_bytes(path) if (append or create_backup) and bench.mounts.exists(path) else b""
         )
-        text = read_text(path, earlier) + content if append else content
         try:
+            text = earlier.decode(_codec(encoding)) + content if append else content
             data = defused(path, text).encode(_codec(encoding))
         except UnicodeError:
-            raise BadArguments(f"{encoding} cannot hold this text; leave the encoding out") from None
+            raise BadArguments(f"{encoding} does not suit this file or text; name another encoding") from None
         if create_backup and earlier:
             bench.mounts.write_bytes(f"{path}.bak", earlier)
         bench.mounts.write_bytes(path, data)

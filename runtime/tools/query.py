@@ -25,6 +25,7 @@ _QUOTED = re.compile(
     r"""'[^']*'|`[^`]*`|(?:(?<![<>])=|<>|\bLIKE)\s*"[^"]*"|"((?:[^"]|"")+)\"""", re.IGNORECASE
 )
 _SELECTED = re.compile(r"\b(?:SELECT|VALUES)\b(.*?)(?=\bFROM\b|\Z)", re.IGNORECASE | re.DOTALL)
+_PEEK = re.compile(r"(?!.*\b(?:WHERE|ORDER|GROUP)\b)[^(]*\bLIMIT\b", re.IGNORECASE | re.DOTALL)
 _ARITHMETIC = re.compile(r"(?<![\w.])[\d.]+(?:\s*(?:[-+*/]|\|\|)\s*[\d.]+)+")
 
 
@@ -65,9 +66,11 @@ def table_query(bench: Workbench, path: str, query: str) -> Passage:
     if read and all(map(bench.is_input, read)):
         values = "\n".join(" | ".join(row) for row in result.rows)
         bench.ledger.record_result(path, without_literals(values, typed))
-    return Passage(
-        lines_of(table_text(result) if result.rows else "No row."), tuple(read), notes=tuple(notes)
-    )
+    lines = lines_of(table_text(result) if result.rows else "No row.")
+    # A look at the first rows does not amount to reading the table.
+    height = max((len(table.rows) for document in read.values() for table in document.tables), default=0)
+    unseen = [""] * (height - len(result.rows)) if _PEEK.match(query) else []
+    return Passage([*lines, *unseen], tuple(read), range(len(lines)), notes=tuple(notes))
 
 
 def _files_around(bench: Workbench, path: str) -> list[str]:
@@ -83,14 +86,14 @@ def _files_around(bench: Workbench, path: str) -> list[str]:
 
 
 def _load_files(bench: Workbench, database: sqlite3.Connection, files: list[str]) -> dict[str, _Loaded]:
-    """A file's first table takes the file's name, the others file_sheet; a sheet also goes by its own."""
+    """A file's longest table takes its name, the others file_sheet; a sheet also goes by its own."""
     tables: dict[str, _Loaded] = {}
     aliases: dict[str, str] = {}
     for file in files:
         with bench.opened(file) as (_, data):
             document = bench.parse(file, data)
         stem = _sql_name(PurePosixPath(file).stem)
-        for number, table in enumerate(document.tables):
+        for number, table in enumerate(sorted(document.tables, key=lambda table: -len(table.rows))):
             name = _sql_name(f"{stem}_{table.name}") if number else stem
             while name in tables:
                 name += "_2"
@@ -141,7 +144,7 @@ def _typed_numbers(database: sqlite3.Connection, query: str) -> list[str]:
 
 
 def _strict_name(found: re.Match[str]) -> str:
-    """SQLite takes a misspelt "name" for a string, and would sum it to 0. Between backticks it is an error."""
+    """SQLite takes a misspelt "name" for a string, and sums it to 0. In backticks it is an error."""
     return quoted(found[1].replace('""', '"')) if found[1] else found[0]
 
 

@@ -25,14 +25,13 @@ def csv_reader(
         raise BadArguments("the delimiter must be one character; leave it out to have it detected")
     with bench.opened(path) as (path, data), reading(path):
         _require_format("csv_reader", path)
-        name = PurePosixPath(path).stem
-        document = delimited.read(name, data, delimiter, has_header)
-        # Models pass the usual comma without having seen the file.
-        if delimiter and (document.gaps or all(len(table.columns) == 1 for table in document.tables)):
-            document = delimited.read(name, data, "", has_header)
+        document = delimited.read(PurePosixPath(path).stem, data, delimiter, has_header)
     bench.record(path, document := named(path, document))
     if max_rows and document.tables:
-        max_rows += document.text.partition(table_text(document.tables[0]))[0].count("\n")
+        (table,) = document.tables
+        rows = table_text(table)
+        # The title and the header do not count.
+        max_rows += document.text.partition(rows)[0].count("\n") + rows.count("\n") + 1 - len(table.rows)
     return Passage(lines_of(document.text), (path,), max_pieces=max_rows, notes=document.gaps)
 
 

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from orkeon.runtime.documents.content import Table
+from orkeon.runtime.documents.dates import AmbiguousDates, iso_dates
 from orkeon.runtime.documents.numbers import decimal_mark_of, parse_number, readings
 
 _NO_VALUE = frozenset({"", "-", "–", "—", "n/a", "na", "n.a.", "#n/a", "null", "none", "nc", "n/c"})
 # Postcodes, telephone numbers and long references, which a number would change.
 _CODE = re.compile(r"0\d[\d ]*|\d{16,}")
-_DATE = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})( \d\d:\d\d(?::\d\d)?)?")
-_YEAR_FIRST = re.compile(r"(\d{4})[./](\d\d)[./](\d\d)")
 
 
 @frozen
@@ -65,16 +64,11 @@ def _typed(cells: Sequence[str], table_mark: str) -> Column:
 
 
 def _text(cells: Sequence[str], filled: Sequence[str]) -> Column:
-    dates = [date for cell in filled if (date := _DATE.fullmatch(cell))]
-    if not dates or len(dates) < len(filled):
-        values = (_YEAR_FIRST.sub(r"\1-\2-\3", c) if _YEAR_FIRST.fullmatch(c) else c for c in cells)
-        return Column([value or None for value in values])
-    day_first = any(int(date[1]) > 12 or date[2] == "." for date in dates)
-    if day_first == any(int(date[3]) > 12 for date in dates):
-        note = (
-            f"holds dates such as {filled[0]} whose day and month cannot be told apart; they are plain text"
-        )
-        return Column([cell or None for cell in cells], note=note)
-    day, month = (1, 3) if day_first else (3, 1)
-    iso = {date[0]: f"{date[4]}-{date[month]:0>2}-{date[day]:0>2}{date[5] or ''}" for date in dates}
-    return Column([iso.get(cell) for cell in cells], note="is compared and shown as YYYY-MM-DD")
+    values = [cell or None for cell in cells]
+    try:
+        dates = iso_dates(filled)
+    except AmbiguousDates:
+        return Column(values, note=f"is plain text: in {filled[0]}, the day or the month may come first")
+    if all(cell == date for cell, date in dates.items()):
+        return Column(values)
+    return Column([dates.get(cell) for cell in cells], note="is compared and shown as YYYY-MM-DD")

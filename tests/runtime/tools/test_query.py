@@ -1,0 +1,89 @@
+import pytest
+
+from support.files import workbook
+
+TICKETS = (
+    "numéro;client;montant dû;date;code\nT-1;Rémy;1 250,50;31/01/2026;007\nT-2;Zoé;89,90;01/02/2026;010\n"
+)
+TICKETS += "T-3;Zoé;n/a;15/12/2025;011\nTotal;;1 340,40;;\n"
+
+
+@pytest.fixture
+def box(toolbox):
+    return toolbox({"2026 tickets.csv": TICKETS.encode("cp1252"), "may.csv": "item,price\nbolt,7\nnut,0.1\n"})
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ('SELECT SUM("montant dû") AS s, COUNT(*) AS n FROM t_2026_tickets', "s | n\n1340.4 | 3"),
+        ('SELECT client FROM "2026 tickets" WHERE "montant dû" > 100;', "client\nRémy"),
+        ("SELECT numéro FROM t_2026_tickets ORDER BY date DESC LIMIT 1", "numéro\nT-2\n[The column date is"),
+        ('SELECT code FROM t_2026_tickets WHERE client = "rémy"', "code\n007"),
+        ("SELECT price / 2 AS a FROM may WHERE item = 'bolt'", "a\n3.5"),
+        ("SELECT price + 0.2 AS a FROM may WHERE item = 'nut'", "a\n0.3"),
+    ],
+)
+def test_figures_are_computed_on_cells_as_people_write_them(box, query, answer):
+    assert box.use("table_query", path="2026 tickets.csv", query=query).startswith(answer)
+
+
+def test_files_and_sheets_can_be_joined(toolbox):
+    book = workbook(Cover=[["Export"]], **{"June prices": [["item", "price"], ["bolt", 9], ["nut", 1]]})
+    box = toolbox({"may.csv": "item,price\nbolt,7\nnut,2\n", "book.xlsx": book, "broken.xlsx": "junk"})
+    query = "SELECT item FROM may JOIN {} j USING (item) WHERE j.price > may.price"
+    assert box.use("table_query", path="/workspace", query=query.format("book")) == "item\nbolt"
+    assert box.use("table_query", path="book.xlsx", query=query.format("june_prices")) == "item\nbolt"
+    assert ({"/workspace/may.csv", "/workspace/book.xlsx"} <= set(box.sources), box.unread()) == (True, ())
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "DELETE FROM may",
+        "ATTACH '{file}' AS x",
+        "VACUUM INTO '{file}'",
+        "PRAGMA query_only = 0",
+        "CREATE TABLE x(a)",
+    ],
+)
+def test_only_select_runs(box, tmp_path, query):
+    assert "Error" in box.refusal("table_query", path="may.csv", query=query.format(file=tmp_path / "x.db"))
+    assert not (tmp_path / "x.db").exists()
+
+
+def test_time_and_size_are_bounded(box, monkeypatch):
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT {} FROM n"
+    assert "too large" in box.refusal(
+        "table_query", path="may.csv", query=endless.format("hex(zeroblob(9999))")
+    )
+    assert "too big" in box.refusal("table_query", path="may.csv", query="SELECT zeroblob(2000000)")
+    monkeypatch.setattr("orkeon.runtime.tools.query.QUERY_SECONDS", 0.05)
+    assert "took over" in box.refusal("table_query", path="may.csv", query=endless.format("MAX(i)"))
+
+
+def test_a_misspelt_column_is_an_error_that_lists_the_real_ones(box):
+    assert "may(item, price)" in box.refusal(
+        "table_query", path="may.csv", query='SELECT SUM("prize") FROM may'
+    )
+
+
+def test_an_ambiguous_number_is_not_guessed(toolbox):
+    box = toolbox({"a.tsv": "item\tweight\nbolt\t1.250\n", "b.csv": "item;price\nfuel;1,859\n"})
+    assert box.use("table_query", path="b.csv", query="SELECT price FROM b") == "price\n1.859"
+    assert "holds 1.250" in box.refusal("table_query", path="a.tsv", query="SELECT SUM(weight) FROM a")
+    assert "holds 1.250" in box.unread()[0]
+
+
+def test_a_result_is_a_source_but_the_query_s_own_numbers_are_not(box):
+    for query in ("SELECT 555", "SELECT ROUND(SUM(price), 2), 666, '777.0', 800 + 88 AS n999 FROM may"):
+        box.use("table_query", path="may.csv", query=query)
+    known = " ".join(document.text for document in box.sources.values())
+    assert [number for number in ("7.1", "555", "666", "777", "888", "999") if number in known] == ["7.1"]
+
+
+def test_a_look_at_the_first_rows_is_not_a_reading(box):
+    box.use("table_query", path="may.csv", query="SELECT * FROM may LIMIT 1")
+    assert "only partly read" in box.unread()[0]
+    box.use("table_query", path="may.csv", query="SELECT SUM(price) FROM may")
+    assert box.unread() == ()

@@ -1,0 +1,84 @@
+"""Small real documents and a loopback web site, for tests of readers and tools."""
+
+import io
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+def pdf(*pages, password=None):
+    """One page for each text. An empty text gives a page with none, like a scan."""
+    from pypdf import PdfWriter
+    from pypdf.generic import DictionaryObject, NameObject, StreamObject
+
+    def names(**entries):
+        return DictionaryObject(
+            {
+                NameObject(f"/{k}"): NameObject(f"/{v}") if isinstance(v, str) else v
+                for k, v in entries.items()
+            }
+        )
+
+    font = names(Type="Font", Subtype="Type1", BaseFont="Helvetica", Encoding="WinAnsiEncoding")
+    writer = PdfWriter()
+    for text in pages:
+        page = writer.add_blank_page(595, 842)
+        page[NameObject("/Resources")] = names(Font=names(F1=font))
+        shown = " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in text.splitlines())
+        content = StreamObject()
+        content.set_data(f"BT /F1 12 Tf 16 TL 50 780 Td {shown} ET".encode())
+        page.replace_contents(content)
+    if password:
+        writer.encrypt(password)
+    writer.write(file := io.BytesIO())
+    return file.getvalue()
+
+
+def workbook(prepare=None, **sheets):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    if prepare:
+        prepare(book.worksheets[0])
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+class _Site(BaseHTTPRequestHandler):
+    def do_GET(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.requests.append((self.command, self.path, self.headers, body))
+        status, headers, content = self.server.pages.get(self.path, (404, {}, b"no such page"))
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        try:
+            for chunk in [content] if isinstance(content, bytes) else content:
+                self.wfile.write(chunk)
+        except OSError:
+            pass
+
+    do_POST = do_GET
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def site(tls=None):
+    """`.pages` maps a path to (status, headers, bytes or chunks); `.requests` holds what arrived."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Site) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.pages, server.requests = {}, []
+        server.host = f"127.0.0.1:{server.server_port}"
+        server.url = f"http://{server.host}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
