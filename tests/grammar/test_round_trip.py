@@ -1,7 +1,5 @@
 import json
-
-from hypothesis import given
-from hypothesis import strategies as st
+import random
 
 from orkeon.grammar.ir import Agent, Brief, Crew, Criterion, Deliverable, Input, Program, Task
 from orkeon.grammar.json_reader import read_json
@@ -10,98 +8,86 @@ from orkeon.grammar.ork import read_ork
 from orkeon.grammar.ork_format import format_ork
 from orkeon.grammar.ork_writer import write_ork
 
-AWKWARD = [
-    '"',
-    '"""',
-    "\\",
-    "\n",
-    "\n  ",
-    "\r\n",
-    " ",
-    "\t",
-    "#",
-    "//",
-    "{",
-    "}",
-    ",",
-    "é价",
-    "a",
-    "\u2028",
-    "\0",
-]
-texts = st.lists(st.sampled_from(AWKWARD), max_size=6).map("".join) | st.text(max_size=8)
-filled = st.tuples(texts, texts).map("x".join)
-names = st.sampled_from(["by", "check", "task", "true", "null", "12", "a.b-c"]) | filled
-checks = st.sampled_from(["numbers from inputs", " words < 5 "]) | st.sampled_from(
-    ["a", "# }", "check", '"', "\\", "//", "é"]
-).map(lambda text: f"contains {json.dumps(text, ensure_ascii=False)}")
+AWKWARD = [*'"\\\n \t#{},é价a\u2028\ufeff\0\x0c😀', '"""', "\n  ", "\n\n", "\r\n", "//", " check "]
+NAMES = ["by", "check", "task", "true", "null", "12", "a.b-c"]
 
 
-def some(items, least=0):
-    return st.lists(items, min_size=least, max_size=2).map(tuple)
+class Maker(random.Random):
+    """Programs full of awkward text. Hypothesis takes half a second to draw one of this size."""
+
+    def text(self):
+        return "".join(self.choices(AWKWARD, k=self.randrange(5)))
+
+    def filled(self):
+        return f"{self.text()}x{self.text()}"
+
+    def name(self):
+        return self.choice([self.choice(NAMES), self.filled()])
+
+    def flag(self):
+        return self.random() < 0.5
+
+    def some(self, make, least=0):
+        return tuple(make() for _ in range(self.randint(least, 3)))
+
+    def check(self):
+        text = self.choice(["a", "# }", "a check b", '"', "\\", "//", "é"])
+        return self.choice([" words < 5 ", f"contains {json.dumps(text, ensure_ascii=False)}"])
+
+    def criterion(self):
+        kind = self.choice(["must", "should"])
+        return Criterion(self.name(), self.filled(), kind, self.some(self.check), self.flag())
+
+    def brief(self):
+        texts = ("context", "output_format", "output_description", "initial_context", "language")
+        return Brief(
+            self.filled(),
+            self.some(self.criterion, 1),
+            inputs=self.some(lambda: Input(self.name(), self.text(), self.text())),
+            variables={name: self.text() for name in self.some(self.text)},
+            network=self.flag(),
+            **{key: self.text() for key in texts},
+            **{key: self.some(self.text) for key in ("constraints", "tool_hints", "files", "hosts")},
+        )
+
+    def agent(self):
+        texts = (self.name(), self.filled(), self.filled(), self.text())
+        return Agent(*texts, self.some(self.name), self.flag(), self.choice([None, 7]))
+
+    def task(self):
+        deliverable = Deliverable(
+            self.filled() + self.choice(["", ".xlsx"]),
+            self.choice(["final_message", "tool_call", "structured_output", "none"]),
+            *self.choice([(), ("json", self.text(), self.text())]),
+        )
+        texts = (self.name(), self.filled(), self.filled(), self.choice(["", self.name()]))
+        lists = (self.some(self.name), self.some(self.name))
+        return Task(*texts, *lists, self.choice([None, deliverable]), self.flag())
+
+    def crew(self):
+        return Crew(
+            self.name(),
+            self.filled(),
+            self.some(self.agent, 1),
+            self.some(self.task, 1),
+            self.choice(["sequential", "parallel", "hierarchical"]),
+            **{key: self.text() for key in ("manager", "rationale")},
+            **{key: self.flag() for key in ("verbose", "memory")},
+            **{key: self.some(self.text) for key in ("mounts", "watch")},
+        )
 
 
-criteria = st.builds(
-    Criterion, names, filled, st.sampled_from(["must", "should"]), some(checks), st.booleans()
-)
-briefs = st.builds(
-    Brief,
-    goal=filled,
-    acceptance=some(criteria, 1),
-    inputs=some(st.builds(Input, names, texts, texts)),
-    variables=st.dictionaries(texts, texts, max_size=2),
-    network=st.booleans(),
-    **dict.fromkeys(("context", "output_format", "output_description", "initial_context", "language"), texts),
-    **dict.fromkeys(("constraints", "tool_hints", "files", "hosts"), some(texts)),
-)
-deliverables = st.builds(
-    Deliverable,
-    filled | st.just("/output/a.xlsx"),
-    st.sampled_from(["final_message", "tool_call", "structured_output", "none"]),
-    st.sampled_from(["", "json"]),
-    st.just("") | texts,
-    st.just("") | texts,
-)
-agents = st.builds(
-    Agent, names, filled, filled, texts, some(names), st.booleans(), st.none() | st.integers(1, 99)
-)
-tasks = st.builds(
-    Task,
-    names,
-    filled,
-    filled,
-    st.just("") | names,
-    some(names),
-    some(names),
-    st.none() | deliverables,
-    st.booleans(),
-)
-crews = st.builds(
-    Crew,
-    name=names,
-    goal=filled,
-    agents=some(agents, 1),
-    tasks=some(tasks, 1),
-    process=st.sampled_from(["sequential", "parallel", "hierarchical"]),
-    manager=texts,
-    verbose=st.booleans(),
-    memory=st.booleans(),
-    rationale=texts,
-    mounts=some(texts),
-    watch=some(texts),
-)
+def test_nothing_is_lost_in_ork_or_json():
+    make = Maker(1)
+    for _ in range(150):
+        program = Program(make.brief(), make.crew())
+        source = write_ork(program)
+        bundle = {"brief": brief_to_json(program.brief), "blueprint": crew_to_json(program.crew)}
 
-
-@given(briefs, crews)
-def test_nothing_is_lost_in_ork_or_json(brief, crew):
-    program = Program(brief, crew)
-    source = write_ork(program)
-    bundle = json.dumps({"brief": brief_to_json(brief), "blueprint": crew_to_json(crew)}, ensure_ascii=False)
-
-    for parsed in (read_ork(source, "a.ork"), read_json(bundle, "a.json")):
-        assert [item for item in parsed.diagnostics if item.code != "ignored-key"] == []
-        assert parsed.program == program
-    assert format_ork(source, "a.ork").text == source
+        for parsed in (read_ork(source, "a"), read_json(json.dumps(bundle, ensure_ascii=False), "a")):
+            assert [item for item in parsed.diagnostics if item.code != "ignored-key"] == []
+            assert parsed.program == program
+        assert format_ork(source, "a").text == source
 
 
 def test_blueprint_has_the_shape_of_the_original():
