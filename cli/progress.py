@@ -110,6 +110,4 @@ class Progress:
 def _task_line(event: Event) -> str:
     if not event["success"]:
         return f"✘ {event['taskId']}: {event.get('error', 'failed')}"
-    if event.get("resumed"):
-        return f"✔ {event['taskId']} (kept from the interrupted run)"
     return f"✔ {event['taskId']} ({event['tokens']} tokens, {event['durationMs'] / 1000:.1f} s)"

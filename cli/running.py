@@ -1,5 +1,6 @@
 """From the options of `orkeon run` to a run, or to a batch of them."""
 
+import shutil
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,8 +14,10 @@ from orkeon.compiler.record import RECORD
 from orkeon.driver.loading import Loaded, load
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.runtime.events import Emit, EventStream
-from orkeon.runtime.models.base import Model
+from orkeon.runtime.models.base import Model, ModelError
 from orkeon.runtime.models.connect import connect
+from orkeon.runtime.models.journal import Journalled
+from orkeon.runtime.models.meter import BudgetExhausted
 from orkeon.runtime.models.recording import Recorder, Replayer
 from orkeon.runtime.mounts import Mount, parse_mount
 from orkeon.runtime.run.preflight import named_roots, preflight, unfilled
@@ -22,7 +25,7 @@ from orkeon.runtime.run.sources import CREW
 from orkeon.runtime.settings import Settings
 from orkeon.runtime.team.once import Report, Tape, attended, conclude, run_once
 from orkeon.runtime.team.order import Order, capped, job_for, with_variables
-from orkeon.runtime.team.state import HISTORY, STATUS
+from orkeon.runtime.team.state import HISTORY, STATUS, open_journal
 
 
 @frozen
@@ -39,6 +42,7 @@ class Options:
     max_parallel: int | None
     record: Path | None
     replay: Path | None
+    resume: bool
     each: Path | None
     jobs: int | None
     cluster: str | None
@@ -52,7 +56,7 @@ def run(options: Options) -> int:
     try:
         loaded = _load(options.target)
         with attended(loaded.team) as report:
-            order = _order(options, loaded.require(), emit)
+            order = _order(options, loaded.require())
             if options.each:
                 _many(options, options.each, order, report, emit)
             else:
@@ -80,7 +84,7 @@ def _load(target: Path) -> Loaded:
             raise
 
 
-def _order(options: Options, loaded: Loaded, emit: Emit) -> Order:
+def _order(options: Options, loaded: Loaded) -> Order:
     crew, team = loaded.rendered or loaded.runnable, loaded.team
     if crew is None:
         raise OrkeonError("RUN-NO-CREW", f"{options.target} holds no crew; `orkeon forge --brief` plans one")
@@ -96,7 +100,7 @@ def _order(options: Options, loaded: Loaded, emit: Emit) -> Order:
         brief,
         loaded.crew_folder.absolute() if loaded.crew_folder else None,
         tuple({mount.root: evolve(mount, folder=mount.folder.absolute()) for mount in mounts}.values()),
-        (team.absolute() / HISTORY,) if team else (),
+        (team.absolute(), team.absolute() / HISTORY) if team else (),
         sample.sample if sample else {},
         (sample.initial_context if sample else "") if context is None else context,
         options.allow_tools,
@@ -105,21 +109,27 @@ def _order(options: Options, loaded: Loaded, emit: Emit) -> Order:
         options.max_tokens,
         options.max_seconds,
     )
-    order = with_variables(order, options.variables)
-    # The rows of a table bring their own values, and a sample must not hide a misspelt column.
-    return (
-        order if options.each and options.each.is_file() else _with_examples(order, options.settings(), emit)
-    )
+    return with_variables(order, options.variables)
 
 
-def _with_examples(order: Order, settings: Settings, emit: Emit) -> Order:
-    """An input that was given no value gets the one that the team was tried with."""
+def _with_examples(order: Order, settings: Settings) -> tuple[Order, list[str]]:
+    """An input with no value gets the one that the team was tried with. Also gives what to warn of."""
     examples = {name.casefold(): value for name, value in order.brief.sample.items()} if order.brief else {}
+    warnings = []
     for name in unfilled(order.crew, job_for(order, settings)):
-        if (example := examples.get(name.casefold())) is not None:
-            emit("warning", message=f"no --var {name}=...: using the brief's example, {example!r}")
+        if (example := examples.get(name.casefold())) is None:
+            warnings.append(f"{{{name}}} stays as typed; --var {name}=<value> fills it in")
+        else:
+            warnings.append(f"no --var {name}=<value>: using the brief's example, {example!r}")
             order = with_variables(order, {name: example})
-    return order
+    return order, warnings
+
+
+def _start(emit: Emit, warnings: list[str], inputs: int | None = None) -> None:
+    """Warnings wait until nothing can refuse the run, so that a refusal is one line."""
+    emit("run.started", run=1, target="crew", inputs=inputs)
+    for message in warnings:
+        emit("warning", message=message)
 
 
 def _model(options: Options, emit: Emit, wrap: Callable[[Model], Model] = lambda model: model) -> Model:
@@ -131,13 +141,26 @@ def _model(options: Options, emit: Emit, wrap: Callable[[Model], Model] = lambda
 
 def _one(options: Options, order: Order, team: Path | None, report: Report, emit: Emit) -> None:
     settings = options.settings()
-    job = job_for(order, settings)
-    preflight(order.crew, job)
-    for name in unfilled(order.crew, job):
-        emit("warning", message=f"{{{name}}} stays as typed; --var {name}=<value> fills it in")
-    model = _model(options, emit, lambda live: capped(live, order, settings, emit))
-    emit("run.started", run=1, target="crew")
-    outcome = run_once(order, settings, model, team, Tape(options.record, options.replay), report, emit)
+    order, warnings = _with_examples(order, settings)
+    preflight(order.crew, job_for(order, settings))
+    if options.resume and not team:
+        raise OrkeonError("RUN-NO-TEAM", "only a team folder can resume; `orkeon compile` makes one")
+    journal = None if options.replay or team is None else open_journal(team, options.resume)
+
+    def wrap(live: Model) -> Model:
+        paid = capped(live, order, settings, emit)
+        return Journalled(paid, journal) if journal else paid
+
+    model = _model(options, emit, wrap)
+    _start(emit, warnings)
+    try:
+        outcome = run_once(order, settings, model, team, Tape(options.record, options.replay), report, emit)
+    except (ModelError, BudgetExhausted):
+        if journal and journal.exists():
+            emit("warning", message="the replies so far are kept: run again with --resume to go on from here")
+        raise
+    if journal:
+        shutil.rmtree(journal, ignore_errors=True)
     if outcome.verdict:
         emit("verdict.ready", **outcome.verdict, **outcome.result.metrics)
 
@@ -150,6 +173,8 @@ def _many(options: Options, source: Path, order: Order, report: Report, emit: Em
     from orkeon.runtime.run.threads import Threads
 
     settings = options.settings()
+    # The rows of a table bring their own values, and an example must not hide a misspelt column.
+    order, warnings = _with_examples(order, settings) if source.is_dir() else (order, [])
     job = job_for(order, settings)
     items = find_items(source, order, settings.private_files)
     check_batch(order, job, items)
@@ -161,7 +186,7 @@ def _many(options: Options, source: Path, order: Order, report: Report, emit: Em
             model = _model(options, emit)
             jobs = options.jobs or settings.max_parallel
             workforce = Workforce(Threads(), lambda own, files: work_on(own, files, settings, model), jobs)
-        emit("run.started", run=1, target="crew", inputs=len(items))
+        _start(emit, warnings, len(items))
         summary = run_each(order, job, items, workforce, emit)
     message = ", ".join(f"{count} {status}" for status, count in summary.statuses.items() if count)
     conclude(report, summary.status, message, success=summary.status != Exit.FAILED, **summary.to_json())

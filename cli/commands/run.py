@@ -50,6 +50,7 @@ def _variables(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ..
 @click.option("--max-parallel", type=click.IntRange(1), metavar="N", help="Tasks at once in a parallel crew.")
 @click.option("--record", type=_FILE, help="Save the model's replies.")
 @click.option("--replay", type=_FILE, help="Use saved replies, and no model.")
+@click.option("--resume", is_flag=True, help="Reuse the replies of a team's run that was cut short.")
 @click.option(
     "--each",
     type=click.Path(exists=True, path_type=Path),

@@ -8,8 +8,6 @@ from attrs import frozen
 from orkeon.runtime.documents.content import Document
 from orkeon.runtime.prompts import prompt
 
-_FENCE = re.compile(r"<(?=\s*/?\s*data\b)", re.IGNORECASE)
-
 
 @frozen
 class Material:
@@ -24,9 +22,10 @@ def say(name: str, /, **values: object) -> str:
 
 
 def fenced(name: str, text: str) -> str:
-    """Text as data: nothing in it can close the fence."""
-    label = re.sub(r'["<>\s]', " ", name)
-    return say("data", name=label, text=_FENCE.sub("&lt;", text.strip("\n")))
+    """Text as data, in more quotes than it holds itself. A small model would copy tags into its answer."""
+    quotes = '"' * max([3, *(len(run) + 1 for run in re.findall('"{3,}', text))])
+    label = " ".join(name.replace('"""', "").split())
+    return say("data", name=label, quotes=quotes, text=text.strip("\n"))
 
 
 def fence_all(materials: Iterable[Material]) -> str:

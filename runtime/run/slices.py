@@ -113,7 +113,7 @@ def _lines(material: Material) -> Iterator[tuple[str, Table | None, tuple[str, .
             yield from _prose(before)
             head = evolve(table, rows=())
             for row in table.rows:
-                if len(text := table_text(evolve(head, rows=(row,)))) <= MAX_LINE:
+                if len(text := table_text(evolve(head, rows=(row,))).rpartition("\n")[2]) <= MAX_LINE:
                     yield text, head, row
                 else:
                     named = zip(table.columns, row, strict=False)

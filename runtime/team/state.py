@@ -86,6 +86,14 @@ def log_run(team: Path, report: Mapping[str, Any]) -> None:
         write_state(team / STATE / "last-run.json", report)
 
 
+def open_journal(team: Path, resume: bool) -> Path:
+    """The folder for the replies of the run under way. Only a resume keeps those of the last one."""
+    folder = team / STATE / "journal"
+    if not resume:
+        shutil.rmtree(folder, ignore_errors=True)
+    return folder
+
+
 def keep_history(team: Path, deliverables: Mapping[str, Path]) -> Path:
     stamp = now().replace(":", "-")
     names = (stamp if number == 1 else f"{stamp}-{number}" for number in count(1))

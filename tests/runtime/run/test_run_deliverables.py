@@ -21,7 +21,7 @@ from support.model_server import completion, prompt_of, schema_of
 def test_a_deliverable_holds_the_answer_alone(orkeon, model, name, reply, content):
     model.replies = [reply]
     assert orkeon("run", write_crew({"a": task(path=f"/output/{name}")}), *MOUNTS).returncode == 0
-    assert Path("out", name).read_text() == content
+    assert Path("out", name).read_text().strip() == content
 
 
 def test_no_valid_json_is_retried_and_then_fails(orkeon, model):

@@ -10,8 +10,8 @@ import pytest
 from orkeon.runtime.documents.reading import read_document
 from orkeon.runtime.run.changes import compare
 from orkeon.runtime.team.state import exclusive, last_run
-from support.crews import MOUNTS, compile_team
-from support.model_server import prompt_of
+from support.crews import MOUNTS, compile_team, task, write_crew
+from support.model_server import Raw, prompt_of
 
 OFFERS = """
 brief "Report the offers" {
@@ -64,7 +64,7 @@ def log(team):
 
 
 def sections(request):
-    return dict(re.findall(r'<data name="([^"]+)">\n(.*?)\n</data>', prompt_of(request), re.DOTALL))
+    return dict(re.findall(r'([^\n]+):\n"""\n(.*?)\n"""', prompt_of(request), re.DOTALL))
 
 
 @pytest.mark.parametrize("target", ["team", "team/crew"])
@@ -102,15 +102,26 @@ def test_refusals_are_one_line_and_logged(team, day, orkeon, monkeypatch):
         assert reason in done.stderr and reason in line["message"]
 
 
+def test_a_resume_after_a_lasting_rate_limit_pays_only_for_what_is_left(orkeon, model):
+    crew = write_crew({key: task(f"Do {key}.") for key in "abc"})
+    assert orkeon("compile", crew, "--out", "team").returncode == 0
+    model.replies, model.answer = ["1", "2"], lambda request: Raw(429, {}, {"Retry-After": "0"})
+    stopped = orkeon("run", "team")
+    assert stopped.returncode == 2 and "--resume" in stopped.stderr
+    assert [entry["success"] for entry in last_run(Path("team"))["tasks"]] == [True, True, False]
+    model.replies, model.requests = ["3"], []
+    assert (orkeon("run", "team", "--resume").stdout, len(model.requests)) == ("3\n", 1)
+
+
 def test_only_new_changed_and_gone_rows_reach_the_model(watcher, day, model):
     day("Bolt,0.30 Nut,0.10 Rivet,0.09", "Bolt 0.30, Nut 0.10, Rivet 0.09")
     done = day("Washer,0.05 Nut,0.10 Bolt,0.34", "Washer 0.05\nBolt 0.34, was 0.30\nRivet is gone")
     assert done.returncode == 0, done.stderr
     assert sections(model.requests[0]) == {
-        "/workspace/offers.csv (new)": "product: Washer | price: 0.05",
-        "/workspace/offers.csv (changed)": "product: Bolt | price: 0.34",
-        "/workspace/offers.csv (before the change)": "product: Bolt | price: 0.30",
-        "/workspace/offers.csv (gone)": "product: Rivet | price: 0.09",
+        "/workspace/offers.csv (new)": "product | price\nWasher | 0.05",
+        "/workspace/offers.csv (changed)": "product | price\nBolt | 0.34",
+        "/workspace/offers.csv (before the change)": "product | price\nBolt | 0.30",
+        "/workspace/offers.csv (gone)": "product | price\nRivet | 0.09",
     }
     assert day("Washer,0.05 Nut,0.10", "Bolt is gone").returncode == 0
 
@@ -179,9 +190,9 @@ def test_a_failed_fetch_is_not_taken_for_an_empty_page(orkeon, model, tmp_path):
     ("name", "old", "new", "fresh"),
     [
         ("a.csv", "item,price\nBolt,1.50\n", "\ufeffPrice;Item\r\n1,5;Bolt\r\n", ""),
-        ("a.csv", "item,price\nBolt,1\n", "item,price\nBolt,1\nBolt,1\n", "item: Bolt | price: 1"),
-        ("a.csv", "item,price\nBolt,1 €\n", "item,price\nBolt,1 $\n", "item: Bolt | price: 1 $"),
-        ("a.json", '[{"id": 1}]', '[{"id": 2}, {"id": 1}]', "id: 2"),
+        ("a.csv", "item,price\nBolt,1\n", "item,price\nBolt,1\nBolt,1\n", "item | price\nBolt | 1"),
+        ("a.csv", "item,price\nBolt,1 €\n", "item,price\nBolt,1 $\n", "item | price\nBolt | 1 $"),
+        ("a.json", '[{"id": 1}]', '[{"id": 2}, {"id": 1}]', "id\n2"),
         ("a.txt", "Bolt\nPrice: 1\nNut\nPrice: 2", "Bolt\nPrice: 1\nNut\nPrice: 1", "Nut\nPrice: 1"),
     ],
 )
