@@ -50,7 +50,20 @@ def parse_check(text: str) -> Check:
         column = len(text) + 1 if ended else error.column
         fault = "the check ends too early" if ended else f"unexpected `{text[column - 1 :][:20]}` in a check"
         raise CheckError(f"{fault}; checks look like {_EXAMPLES}", column) from None
+    _require_sense(check, False)
     return check
+
+
+def _require_sense(check: Check, is_nested: bool) -> None:
+    """Negated, a check on the inputs would pass whenever they are missing."""
+    match check:
+        case tree.Covers() | tree.Grounded() | tree.Within() if is_nested:
+            raise CheckError(f"`{format_check(check)}` applies to a whole output, and cannot be negated")
+        case tree.Both(parts) | tree.Either(parts):
+            for part in parts:
+                _require_sense(part, is_nested)
+        case tree.Not(inner) | tree.Scope(check=inner) | tree.Within(check=inner):
+            _require_sense(inner, not isinstance(check, tree.Within))
 
 
 @cache
@@ -65,7 +78,8 @@ def _build(node: Any, depth: int) -> Any:
         return node
     if depth > MAX_NESTING:
         raise CheckError(f"a check nests at most {MAX_NESTING} deep")
-    match [str(node.data), *(_build(child, depth + 1) for child in node.children)]:
+    built: list[Any] = [node.data, *(_build(child, depth + 1) for child in node.children)]
+    match built:
         case ["either", *parts]:
             return tree.Either(tuple(parts))
         case ["both", *parts]:

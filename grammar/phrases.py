@@ -9,7 +9,7 @@ from orkeon.grammar.check_tree import Check, all_of, conjuncts
 from orkeon.grammar.checks import CheckError, format_check, parse_check
 from orkeon.grammar.ir import Criterion
 from orkeon.grammar.phrase_grammar.parser import LANGUAGES, Parser
-from orkeon.grammar.phrase_grammar.tokens import Token, tokenize
+from orkeon.grammar.phrase_grammar.tokens import tokenize
 
 # A longer statement is left to the judge. These also bound the parser's depth and time.
 MAX_CHARACTERS = 1000
@@ -28,11 +28,13 @@ def with_checks(criterion: Criterion) -> Criterion:
 def _understand(statement: str) -> tuple[tuple[str, ...], bool]:
     if len(statement) > MAX_CHARACTERS or len(tokens := tokenize(statement)) > MAX_TOKENS:
         return (), False
+    parsers = []
     for language in LANGUAGES:
-        if whole := _meaning(Parser(tokens, language).translations("statement")):
+        parsers.append(Parser(tokens, language))
+        if whole := _meaning(parsers[-1].translations("statement")):
             return _sources([whole]), False
-    for language in LANGUAGES:
-        if parts := list(_understood_parts(Parser(tokens, language), tokens)):
+    for parser in parsers:
+        if parts := list(_understood_parts(parser, len(tokens))):
             return _sources(parts), True
     return (), False
 
@@ -50,17 +52,18 @@ def _meaning(translations: set[str]) -> Check | None:
     return readings.pop() if len(readings) == 1 else None
 
 
-def _understood_parts(parser: Parser, tokens: list[Token]) -> Iterator[Check]:
+def _understood_parts(parser: Parser, size: int) -> Iterator[Check]:
     """The opening or closing clauses, when the words around them cannot change what they mean."""
 
     def holds(rule: str, start: int, stop: int) -> bool:
         return any(parser.read(rule, at) for at in range(start, stop))
 
-    size = len(tokens)
     joints = [(at, end) for at in range(1, size) for end, _ in parser.read("joint", at) if end < size]
     for at, end in reversed(joints):
         opening = _meaning({text for stop, text in parser.read("statement", 0) if stop == at})
-        if opening and not holds("hedge", end, size):
+        # In `No commas and dashes in the title`, the last words bear on the whole list.
+        goes_on = parser.read("list-goes-on", end) and parser.read("known-negation", 0)
+        if opening and not goes_on and not holds("hedge", end, size):
             yield opening
             break
     # The verb that follows `The title is short and...` or `Does not shout and...` is not free-standing.

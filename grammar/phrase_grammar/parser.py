@@ -1,7 +1,7 @@
 """Translates words to check-language text, by the grammar in the .rules files (see common.rules).
 
-A general parser would spend a command's whole time allowance building its tables. This one reads a rule when it
-first needs it, remembers what it found at each position, and keeps every reading so that ambiguity shows.
+A general parser would spend a command's whole time allowance building its tables. This one reads a rule when
+it first needs it, remembers what it found at each position, and keeps every reading so that ambiguity shows.
 """
 
 import pkgutil
@@ -15,8 +15,8 @@ from orkeon.grammar.phrase_grammar.tokens import Token, WordClasses
 
 LANGUAGES = ("english", "french")
 
-# A word, a `<rule>`, or alternative sequences.
-Item: TypeAlias = "str | list[list[Item]]"
+# A word, a `<rule>`, or alternative sequences, each with the plain word that it starts with, if any.
+Item: TypeAlias = "str | list[tuple[str, list[Item]]]"
 # What the rules within a sequence gave, by name.
 Values: TypeAlias = tuple[tuple[str, str], ...]
 
@@ -42,7 +42,7 @@ def _productions(language: str, name: str) -> list[tuple[Item, str | None]]:
     return productions
 
 
-def _alternatives(pieces: Iterator[str]) -> list[list[Item]]:
+def _alternatives(pieces: Iterator[str]) -> list[tuple[str, list[Item]]]:
     found: list[list[Item]] = [[]]
     for piece in pieces:
         if piece in ")]":
@@ -50,10 +50,10 @@ def _alternatives(pieces: Iterator[str]) -> list[list[Item]]:
         if piece == "|":
             found.append([])
         elif piece in "([":
-            found[-1].append(_alternatives(pieces) + [[]] * (piece == "["))
+            found[-1].append(_alternatives(pieces) + [("", [])] * (piece == "["))
         else:
             found[-1].append(piece)
-    return found
+    return [(items[0] if isinstance(items[0], str) and items[0].isalpha() else "", items) for items in found]
 
 
 class Parser:
@@ -62,12 +62,14 @@ class Parser:
         self._keys = self._classes.keys
         self._language = language
         self._found: dict[tuple[str, int], set[tuple[int, str]]] = {}
+        self._ahead: dict[int, set[str]] = {}
         # From each position, those that skipping asides leads to. An aside holds no aside.
         self._skips = [{at} for at in range(len(tokens) + 1)]
         asides = [self.read("aside", at) for at in range(len(tokens))]
         for at in reversed(range(len(tokens))):
             self._skips[at].update(*(self._skips[end] for end, _ in asides[at]))
         self._found.clear()
+        self._ahead.clear()
 
     def translations(self, rule: str, at: int = 0) -> set[str]:
         """Every reading of all the words from `at` on."""
@@ -91,7 +93,13 @@ class Parser:
 
     def _match(self, item: Item, at: int) -> list[tuple[int, Values]]:
         if isinstance(item, list):
-            return [found for sequence in item for found in self._sequence(sequence, at)]
+            ahead = self._words_ahead(at)
+            return [
+                found
+                for word, sequence in item
+                if not word or word in ahead
+                for found in self._sequence(sequence, at)
+            ]
         if item.startswith("!<"):
             return [] if self.read(item[2:-1], at) else [(at, ())]
         if item.startswith("<"):
@@ -101,6 +109,12 @@ class Parser:
             return [(end, ((names[0], text),) if text else ()) for end, text in readings if end >= least]
         starts = (start for start in self._skips[at] if start < len(self._keys))
         return [(start + 1, ()) for start in starts if _fits(item, self._keys[start])]
+
+    def _words_ahead(self, at: int) -> set[str]:
+        if at not in self._ahead:
+            keys = {self._keys[start] for start in self._skips[at] if start < len(self._keys)}
+            self._ahead[at] = keys | {key.removesuffix("s") for key in keys}
+        return self._ahead[at]
 
     def _sequence(self, items: list[Item], at: int) -> set[tuple[int, Values]]:
         states: set[tuple[int, Values]] = {(at, ())}

@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     r"""(?P<quoted>"[^"]+"|“[^”]+”|«[^»]+»|„[^“]+“|`[^`]+`|(?<!\w)['‘](?:[^'‘’]|(?<=\w)['’](?=\w))+['’](?!\w))
     |(?P<variable>\{\w+\})
     |(?P<file>(?<!\w)/[\w-]+(?:/[\w-]+)*/[\w-]+(?:\.\w+)*|[\w/.-]*\w\.(?i:csv|tsv|xlsx|json|txt|md|pdf|docx|eml|html|xml)\b)
-    |(?P<number>(?:\d{1,3}(?:[,\s]\d{3})+|\d+)(?!\w|[.,]\d))
+    |(?P<number>(?:\d{1,3}(?:[,\s]\d{3})+|\d+)(?!\w|[.,]\d)(?:-(?=[a-z]))?)
     |(?P<word>\w+?n['’]t\b|(?i:it|there)['’]s\b|(?i:[cdjlns]|qu|jusqu)['’]|\w+(?:[-.]\w+)*)
     |(?P<mark><=|>=|\S)""",
     re.VERBOSE,

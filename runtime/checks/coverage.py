@@ -1,5 +1,6 @@
 """Whether every value of a column is in the output."""
 
+import re
 from collections.abc import Iterator
 
 from orkeon.grammar.check_tree import Covers
@@ -47,7 +48,7 @@ def _stems(name: str) -> set[str]:
 
 
 def _columns(check: Covers, table: Table) -> list[str]:
-    """The column of that name, else the only one such as `product_name` or `price_eur` that the word means."""
+    """The column of that name, else the one such as `product_name` or `price_eur` that the word means."""
     wanted, own = _stems(check.name), _stems(table.name)
     stems = {name: _stems(name) for name in table.columns}
     same = [name for name in stems if name == check.name] or [name for name in stems if stems[name] == wanted]
@@ -89,7 +90,7 @@ def _cover(path: str, table: Table, column: str, text: str, evidence: Evidence) 
     numbers = {key for figure in figures(text) for key in figure.keys}
 
     def is_there(cell: str) -> bool:
-        if parse_number(cell) is not None or (not any(map(str.isalpha, cell)) and words_of(cell)):
+        if parse_number(cell) is not None or re.fullmatch(r"[0-9]+(?:[-/.][0-9]+){2}", cell):
             return all(numbers.intersection(figure.keys) for figure in cell_figures(cell, table.decimal_mark))
         return words_of(cell) in mentioned if words_of(cell) else cell in text
 
@@ -99,13 +100,13 @@ def _cover(path: str, table: Table, column: str, text: str, evidence: Evidence) 
     if not missing:
         return Outcome("met", f"all {total} {what} are there" if rows else f"there are no {what}")
     reworded = all(
-        len(cell.split()) > _LONGEST_LABEL or cell.endswith((".", "!", "?")) and len(cell.split()) > 3
+        len(cell.split()) > _LONGEST_LABEL or (cell.endswith((".", "!", "?")) and len(cell.split()) > 3)
         for cell in missing
     )
     return Outcome(
         "unverified" if reworded else "unmet",
         f"{len(missing)} of {total} {what} are missing{' or reworded' * reworded}: {quoted(missing)}",
-        f'Mention every "{names[0]}" of {path}, spelled as in the file. These were missing: {quoted(missing)}.',
+        f'Mention every "{names[0]}" of {path}, spelled as in the file, including {quoted(missing)}.',
     )
 
 

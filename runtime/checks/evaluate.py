@@ -1,5 +1,6 @@
 """Evaluates a check on what a run wrote."""
 
+import time
 import unicodedata
 from collections.abc import Mapping
 
@@ -18,6 +19,8 @@ from orkeon.runtime.verdict.evidence import Evidence
 
 __all__ = ["Outcome", "evaluate"]
 
+# A pattern's own limit would otherwise be paid again on every line.
+_SCOPE_SECONDS = 5
 _SUFFIXES = {"json": (".json",), "csv": (".csv", ".tsv")}
 
 
@@ -81,7 +84,7 @@ def _on(check: tree.Check, text: str, evidence: Evidence) -> Outcome:
         case tree.Either(parts):
             return _any([_on(part, text, evidence) for part in parts])
         case tree.Not(inner):
-            return _opposite(check, inner, _on(inner, text, evidence))
+            return _opposite(check, _on(inner, text, evidence))
         case tree.Scope() as scope:
             return _scoped(scope, text, evidence)
         case tree.Within(file, inner):
@@ -143,9 +146,7 @@ def _any(outcomes: list[Outcome]) -> Outcome:
     return evolve(_all(outcomes), advice=best.advice) if best.result == "unmet" else best
 
 
-def _opposite(check: tree.Check, inner: tree.Check, outcome: Outcome) -> Outcome:
-    if isinstance(inner, tree.Covers | tree.Grounded) and outcome.result == "unmet":
-        return Outcome("unverified", f"a failure may come from the inputs: {outcome.evidence}")
+def _opposite(check: tree.Check, outcome: Outcome) -> Outcome:
     if outcome.result == "met":
         return Outcome("unmet", outcome.evidence, f"Make sure that {describe(check)}.")
     return Outcome("met" if outcome.result == "unmet" else "unverified", outcome.evidence)
@@ -168,22 +169,20 @@ def _on_parts(scope: tree.Scope, parts: tuple[str, ...], evidence: Evidence) -> 
         return Outcome(
             "unverified" if scope.which == "each" else "unmet", f"there is no {scope.part}", advice
         )
-    chosen = {"first": parts[:1], "last": parts[-1:]}.get(scope.which, parts)
     outcomes = []
-    for part in chosen:
-        outcome = _on(scope.check, part, evidence)
-        outcomes.append(
-            Outcome(outcome.result, f"{shown(part)}: {outcome.evidence}", advice * (outcome.result != "met"))
-        )
-        # One time-out is enough: a slow pattern must not cost a second on every line.
-        if outcome.result == "unverified" and "pattern" in outcome.evidence:
+    deadline = time.monotonic() + _SCOPE_SECONDS
+    for part in {"first": parts[:1], "last": parts[-1:]}.get(scope.which, parts):
+        if time.monotonic() > deadline:
+            outcomes.append(
+                Outcome("unverified", f"checking every {scope.part} took over {_SCOPE_SECONDS} s")
+            )
             break
+        outcome = _on(scope.check, part, evidence)
+        outcomes.append(Outcome(outcome.result, f"{shown(part)}: {outcome.evidence}"))
     found = _any(outcomes) if scope.which == "some" else _all(outcomes)
-    return (
-        Outcome("met", f"true of all {len(parts)} {scope.part}s")
-        if chosen[1:] and (scope.which, found.result) == ("each", "met")
-        else found
-    )
+    if found.result != "met":
+        return evolve(found, advice=advice)
+    return Outcome("met", f"true of each of {len(parts)} {scope.part}(s)") if scope.which == "each" else found
 
 
 def _within(file: str, check: tree.Check, evidence: Evidence) -> Outcome:

@@ -35,8 +35,8 @@ _SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9, "m
 _DIGITS = r"[0-9]+(?:[.,'’][0-9]+|[ \u00a0\u202f\u2009][0-9]{3}(?![0-9]))*"
 _FIGURE = re.compile(
     rf"""(?P<date>(?<![\d.,])(?:\d{{4}}([-/])\d\d?\2\d\d?(?:T|\b)|\d\d?([-/.])\d\d?\3(?:\d{{4}}|\d\d)\b(?![.,]\d)))
-    |\b(?P<day>\d\d?){_ORDINAL}\ (?:of\ )?(?P<month>{_MONTH})
-    |\b(?P<month2>{_MONTH})\.?\ (?P<day2>\d\d?){_ORDINAL}\b(?![.,]\d)
+    |\b(?P<day>\d\d?){_ORDINAL}\ (?:of\ )?(?P<month>{_MONTH})(?:,?\ (?P<year>[12]\d{{3}})\b)?
+    |\b(?P<month2>{_MONTH})\.?\ (?P<day2>\d\d?){_ORDINAL}\b(?![.,]\d)(?:,?\ (?P<year2>[12]\d{{3}})\b)?
     |\b(?!{_MONEY}|x\d)(?P<code>(?:[A-Z]+-|[^\W\d_]++)(?P<serial>[0-9]++)(?![.,]\d)[^\W_]*)
     |(?P<minus>(?<![^\s(:=|])[-−](?=[€$£]?\d)[€$£]?)?
      (?P<digits>(?:(?<![\w.])\.)?{_DIGITS})(?:\ ?(?P<scale>{"|".join(_SCALES)})s?\b)?""",
@@ -108,6 +108,8 @@ def scan(text: str, mark: str) -> Iterator[Figure]:
             name = found["month"] or found["month2"]
             month = next(n for n, names in enumerate(_MONTHS, 1) if re.fullmatch(names, name, re.IGNORECASE))
             yield Figure(found[0], (f"{month}/{int(day)}", Decimal(day)), start=start, is_date=True)
+            if year := found["year"] or found["year2"]:
+                yield Figure(year, (Decimal(year),), start=start, is_date=True)
         elif found["code"]:
             yield Figure(found[0], (fold(found[0]).replace("-", ""),), ((Decimal(found["serial"]),),), start)
         else:

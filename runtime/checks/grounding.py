@@ -53,7 +53,7 @@ def _by_record(text: str) -> str:
     """JSON and CSV as one line a record, so that a name and its values stand together, free of syntax."""
     try:
         value = read_json(re.sub(r"\A```\w*\n|\n```\Z", "", text.strip()))
-        return "\n\n".join(_records(value))
+        return "\n\n".join(_outline(value)) if isinstance(value, dict | list) else text
     except MalformedError:
         pass
     try:
@@ -65,27 +65,22 @@ def _by_record(text: str) -> str:
     return "\n".join(" | ".join(row) for row in (table.columns, *table.rows)) if is_data else text
 
 
-def _records(value: Any) -> Iterator[str]:
-    def flat(item: Any) -> str:
-        if isinstance(item, list):
-            return " | ".join(flat(child) for child in item if not isinstance(child, dict | list))
-        if isinstance(item, dict):
-            return flat(list(item.values()))
-        return f"{Decimal(repr(item)):f}" if isinstance(item, float) else str(item).replace("\n", " ")
-
-    pending = [value]
+def _outline(value: Any) -> Iterator[str]:
+    """Each object's plain values on one line, and what it nests indented below."""
+    pending = [("", value, 0)]
     while pending:
-        item = pending.pop()
-        if isinstance(item, dict):
-            nested = {key: child for key, child in item.items() if isinstance(child, dict | list)}
-            yield " | ".join(f"{key}: {flat(child)}" for key, child in item.items() if key not in nested)
-            yield from (f"{key}: {flat(child)}" for key, child in nested.items())
-            pending += nested.values()
-        elif isinstance(item, list):
-            yield flat(item)
-            pending += (child for child in item if isinstance(child, dict | list))
-        else:
-            yield flat(item)
+        label, item, depth = pending.pop()
+        entries = item.items() if isinstance(item, dict) else (("", child) for child in item)
+        plain, nested = [label], []
+        for key, child in entries:
+            if isinstance(child, dict | list):
+                nested.append((key, child, depth + 1))
+            else:
+                plain.append(
+                    f"{key}: {Decimal(repr(child)):f}" if isinstance(child, float) else f"{key}: {child}"
+                )
+        yield " " * depth + " | ".join(filter(None, plain)).replace("\n", " ")
+        pending += reversed(nested)
 
 
 def _mark(text: str) -> str:
@@ -163,7 +158,8 @@ def _unsourced(
         known |= {
             figure.keys[0] for document in documents.values() for figure in figures.spelled(document.text)
         }
-    unknown, unclear = [], []
+    unknown: list[Figure] = []
+    unclear: list[Figure] = []
     for figure in (figure for figure in rest if known.isdisjoint(figure.keys)):
         may_be = not possible.isdisjoint(figure.keys) or any(map(known.issuperset, figure.maybe))
         (unclear if may_be and not figure.is_date else unknown).append(figure)
@@ -171,14 +167,13 @@ def _unsourced(
 
 
 def _may_be_no_price(figure: Figure, text: str) -> bool:
-    """A count, a share or a year."""
+    """A count or a share."""
     end = figure.start + len(figure.text)
     after = text[end : end + 20]
-    is_year = re.fullmatch(r"20\d\d", figure.text)
     is_count = figure.text.isdigit() and re.match(
         r" (?!each|per|apiece|for|and|pi[eè]ce\b|par|et)[^\W\d]", after
     )
-    return not figure.is_money and bool(is_year or is_count or after.lstrip().startswith("%"))
+    return not figure.is_money and bool(is_count or after.lstrip().startswith("%"))
 
 
 def _links(text: str, source: str) -> Outcome:

@@ -1,12 +1,12 @@
 """Whether each value that stands beside a row's name belongs to that row."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from attrs import frozen
+from attrs import field, frozen
 
 from orkeon.runtime.checks.figures import Figure, Key, cell_figures
 from orkeon.runtime.checks.layout import split_sentences
@@ -21,6 +21,32 @@ _IDENTIFIER = frozenset(
 _FOR = re.compile(
     r"\S*(?: \S+)? (?:for|pour) (?:(?:the|an?|each|le|la|les|une?) |l['’])?[*_\"]*", re.IGNORECASE
 )
+_LABELS = re.compile(r"[*_\"]* ?[:|=–-] ?[€$£]?")
+
+Event = Mention | Figure
+# Names, a value that is given for them, and whether it surely is.
+Pair = tuple[list[Mention], Figure, bool]
+
+
+@frozen
+class _Topic:
+    """Names that the lines below may go on about."""
+
+    names: list[Mention] = field(factory=list)
+    line: str = ""
+    # The line does little more than name them.
+    is_label: bool = False
+
+    def reaches(self, line: str, after_gap: bool) -> bool:
+        if line is self.line or _indent(line) > _indent(self.line):
+            return True
+        if line.startswith("#") or not self.is_label:
+            return False
+        return self.line.startswith("#") or not after_gap or line.startswith(("-", "*"))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 @frozen
@@ -89,7 +115,7 @@ class Rows:
                         self._main_names.add(name)
 
     def misplaced(self, text: str, claims: list[Figure], elsewhere: set[Key]) -> Iterator[Misplaced]:
-        """`claims` are in the order of the text. `elsewhere` holds the values that inputs give outside tables."""
+        """`elsewhere` holds the values that the inputs give outside their tables."""
         for names, figure, sure in self._pairs(text, claims):
             if not self._belongs(figure, names):
                 tables = {table for name in names for table in self._tables_of[name.name]}
@@ -111,51 +137,55 @@ class Rows:
         rows = self._rows_of(names)
         return any(not rows.isdisjoint(self._of_value.get(key, ())) for key in figure.keys)
 
-    def _pairs(self, text: str, claims: list[Figure]) -> Iterator[tuple[list[Mention], Figure, bool]]:
-        """Each value, the names that it is given for, and whether that is sure."""
+    def _pairs(self, text: str, claims: list[Figure]) -> Iterator[Pair]:
         mentions = list(self._finder.find(text))
         starts = [mention.start for mention in mentions]
         # The 8 of `Bolt M8` is part of a name.
         free = [
             f for f in claims if (at := bisect_right(starts, f.start)) == 0 or mentions[at - 1].end <= f.start
         ]
-        events: list[Mention | Figure] = sorted([*mentions, *free], key=lambda event: event.start)
+        events: list[Event] = sorted([*mentions, *free], key=lambda event: event.start)
         positions = [event.start for event in events]
-        topic: list[Mention] = []
-        topic_line, topic_is_label, previous = "", False, ""
-        for line in re.finditer(r".*\n?", text):
-            if line[0].startswith("#") or not _continues(topic_line, topic_is_label, previous, line[0]):
-                topic = []
-            previous, start = line[0], line.start()
-            for sentence in split_sentences(line[0]):
-                start = text.index(sentence, start)
-                found = events[
-                    bisect_right(positions, start - 1) : bisect_right(positions, start + len(sentence) - 1)
-                ]
-                start += len(sentence)
-                names = [event for event in found if isinstance(event, Mention)]
-                values = [event for event in found if isinstance(event, Figure)]
-                main = [name for name in names if name.name in self._main_names]
-                if main:
-                    yield from self._within_sentence(text, found, names, main)
-                    topic, topic_line = main, line[0]
-                    topic_is_label = not values and len(words_of(sentence)) <= 4 + sum(
-                        len(n.name) for n in names
-                    )
-                elif topic:
-                    yield from self._share(topic, values, topic_is_label or line[0] != topic_line)
+        topic = group = _Topic()
+        for line, after_gap, start, end in _sentences(text):
+            topic, group = (old if old.reaches(line, after_gap) else _Topic() for old in (topic, group))
+            found = events[bisect_left(positions, start) : bisect_left(positions, end)]
+            names = [event for event in found if isinstance(event, Mention)]
+            values = [event for event in found if isinstance(event, Figure)]
+            main = [name for name in names if name.name in self._main_names]
+            other_words = len(words_of(text[start:end])) - sum(len(name.name) for name in names)
+            is_label = not values and other_words <= 4
+            if main:
+                topic = _Topic(main, line, is_label)
+            elif names and is_label:
+                group = _Topic(names, line, is_label)
+            if main and not self._rows_of(main):
+                yield from self._among_rows(text, found)
+            elif topic.names:
+                sure = bool(main) or topic.is_label or line is not topic.line
+                yield from self._share(topic.names, values, sure)
+                yield from self._narrowed(topic.names, group.names, found)
+            else:
+                for name, value in _adjacent(found):
+                    if _LABELS.fullmatch(text, name.end, value.start):
+                        yield [name], value, True
 
-    def _within_sentence(
-        self, text: str, events: list[Mention | Figure], names: list[Mention], main: list[Mention]
-    ) -> Iterator[tuple[list[Mention], Figure, bool]]:
-        values = [event for event in events if isinstance(event, Figure)]
-        if self._rows_of(main):
-            yield from self._share(main, values, True)
-            if self._rows_of(names) and len(names) > len(main):
-                # `Norda's bolt is 0.30, against 0.34 elsewhere` names one supplier and is right.
-                sure = not any(self._belongs(value, names) for value in values)
-                yield from ((names, value, sure) for value in values if self._belongs(value, main))
-            return
+    def _narrowed(self, main: list[Mention], group: list[Mention], events: list[Event]) -> Iterator[Pair]:
+        """Where several rows share a name, a supplier or a region beside it says which one is meant."""
+        rest = [event for event in events if isinstance(event, Figure) or event.name not in self._main_names]
+        others = [event for event in rest if isinstance(event, Mention)]
+        values = [event for event in rest if isinstance(event, Figure) and self._belongs(event, main)]
+        if values and self._rows_of(names := main + (others or group)):
+            # `Norda's bolt is 0.30, against 0.34 elsewhere` names one supplier and is right.
+            sure = not any(self._belongs(value, names) for value in values)
+            yield from ((names, value, sure) for value in values)
+        elif others and isinstance(rest[0], Mention):
+            for name, value in _adjacent(rest):
+                if self._rows_of([*main, name]):
+                    yield [*main, name], value, True
+
+    def _among_rows(self, text: str, events: list[Event]) -> Iterator[Pair]:
+        """One sentence about several rows."""
         kept = [event for event in events if isinstance(event, Figure) or event.name in self._main_names]
         runs = [list(run) for _, run in groupby(kept, key=type)]
         backward = isinstance(kept[0], Figure) and isinstance(kept[-1], Mention)
@@ -175,10 +205,8 @@ class Rows:
                     sure and not (rivals and len(values) > 1 and self._belongs(value, rivals[:1])),
                 )
 
-    def _share(
-        self, names: list[Mention], values: list[Figure], sure: bool
-    ) -> Iterator[tuple[list[Mention], Figure, bool]]:
-        """Values go to the one row that the names make up, else one to each name, else to the nearest name."""
+    def _share(self, names: list[Mention], values: list[Figure], sure: bool) -> Iterator[Pair]:
+        """Values go to the row that the names make up, else one to each name, else to the nearest."""
         if not values:
             return
         if self._rows_of(names):
@@ -192,8 +220,18 @@ class Rows:
                 yield [nearest], value, sure and not is_anyones
 
 
-def _continues(topic_line: str, is_label: bool, previous: str, line: str) -> bool:
-    """Whether a line is still about the row that an earlier one named."""
-    if len(line) - len(line.lstrip()) > len(topic_line) - len(topic_line.lstrip()):
-        return True
-    return is_label and (topic_line.startswith("#") or bool(previous.strip()) or line.startswith(("-", "*")))
+def _sentences(text: str) -> Iterator[tuple[str, bool, int, int]]:
+    """Each sentence's line, whether a blank line comes before that, and where it starts and ends."""
+    after_gap, end = False, 0
+    for line in text.split("\n"):
+        for sentence in split_sentences(line):
+            start = text.index(sentence, end)
+            end = start + len(sentence)
+            yield line, after_gap, start, end
+        after_gap = not line.strip()
+
+
+def _adjacent(events: list[Event]) -> Iterator[tuple[Mention, Figure]]:
+    for name, value in pairwise(events):
+        if isinstance(name, Mention) and isinstance(value, Figure):
+            yield name, value

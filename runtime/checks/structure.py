@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -146,8 +147,11 @@ def _schema(schema: Any, value: Any) -> Outcome:
     from referencing import Registry
     from referencing.exceptions import Unresolvable
 
+    deadline = time.monotonic() + 5 * PATTERN_SECONDS
+
     def timed_pattern(_: Any, expression: str, item: Any, __: Any) -> Iterator[ValidationError]:
-        if isinstance(item, str) and not regex.search(expression, item, timeout=PATTERN_SECONDS):
+        left = max(deadline - time.monotonic(), 0.001)
+        if isinstance(item, str) and not regex.search(expression, item, timeout=left):
             yield ValidationError(f"{item!r} does not match {expression!r}")
 
     for part in json_objects(schema):
@@ -159,7 +163,7 @@ def _schema(schema: Any, value: Any) -> Outcome:
     try:
         # With an empty registry, a $ref is never fetched.
         errors = list(timed(schema, registry=Registry()).iter_errors(value))
-    except (TimeoutError, RecursionError, Unresolvable) as error:
+    except (TimeoutError, RecursionError, Unresolvable, regex.error) as error:
         return Outcome("unverified", f"the schema could not be applied: {error}")
     if errors:
         return Outcome(

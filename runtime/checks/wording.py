@@ -99,7 +99,8 @@ def edge(check: Edge, text: str) -> Outcome:
     evidence = f"{check.side} with {shown(body[:size] if starts else body[-min(size, 80) :])}"
     if has(wanted, body) or has(wanted, unmarked(body).strip("*_ ")):
         return Outcome("met", evidence)
-    advice = f"{'Begin' if starts else 'Finish'} with exactly {shown(wanted)}, with nothing {'before' if starts else 'after'} it."
+    verb, beyond = ("Begin", "before") if starts else ("Finish", "after")
+    advice = f'{verb} with exactly "{wanted}", with nothing {beyond} it.'
     nearly = has(letters(wanted), letters(body)) if letters(wanted) else has(wanted, body.strip("\"'»«() "))
     if nearly:
         return Outcome("unverified", f"{evidence}, which differs in case or punctuation", advice)
