@@ -19,7 +19,12 @@ def check_all(*paths: Path, sandbox: bool = False, rules: Path | None = None) ->
     book = read_rules(rules)
     found = {os.path.realpath(source): source for path in paths for source in discover(Path(path))}
     sources = {tuple(source.texts) or source.path: source for source in map(_read, found.values())}
-    return [link(parts, sandbox=sandbox, rules=book) for parts in _programs(list(sources.values()))]
+    groups: dict[Path | None, list[Source]] = {}
+    for source in sources.values():
+        groups.setdefault(None if len(paths) == len(sources) == 2 else source.path.parent, []).append(source)
+    return [
+        link(parts, sandbox=sandbox, rules=book) for group in groups.values() for parts in _programs(group)
+    ]
 
 
 def _read(path: Path) -> Source:
@@ -30,15 +35,11 @@ def _read(path: Path) -> Source:
         return Source(path, Parsed(Program(), (fault,)), {})
 
 
-def _programs(sources: Sequence[Source]) -> Iterator[list[Source]]:
-    """A lone brief goes with a lone crew when they are all that is checked, or all in their folder."""
-    groups: dict[Path | None, list[Source]] = {}
-    for source in sources:
-        groups.setdefault(source.path.parent if len(sources) > 2 else None, []).append(source)
-    for group in groups.values():
-        briefs = [source for source in group if source.parsed.program.brief and not source.has_crew]
-        crews = [source for source in group if source.has_crew and not source.parsed.program.brief]
-        pair = briefs + crews if len(briefs) == len(crews) == 1 else []
-        if pair:
-            yield pair
-        yield from ([source] for source in group if all(source is not paired for paired in pair))
+def _programs(neighbours: Sequence[Source]) -> Iterator[list[Source]]:
+    """The one brief that has no crew goes with the one crew that has no brief."""
+    briefs = [source for source in neighbours if source.parsed.program.brief and not source.has_crew]
+    crews = [source for source in neighbours if source.has_crew and not source.parsed.program.brief]
+    pair = briefs + crews if len(briefs) == len(crews) == 1 else []
+    if pair:
+        yield pair
+    yield from ([source] for source in neighbours if all(source is not paired for paired in pair))

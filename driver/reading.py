@@ -11,7 +11,7 @@ from orkeon.driver.journal import recover
 from orkeon.driver.sources import SCRIPT, YAML, crew_folder_of, is_crew, read_crew_files, read_text
 from orkeon.grammar.diagnostics import Diagnostic
 from orkeon.grammar.errors import OrkeonError
-from orkeon.grammar.ir import CrewFormat, Program, Span
+from orkeon.grammar.ir import CrewFormat, Program
 from orkeon.grammar.reading import Parsed
 
 # JSON may open with a comment; .ork never starts with a bracket or a slash.
@@ -36,14 +36,19 @@ class Source:
 
 def read_source(path: Path) -> Source:
     folder = path if path.is_dir() else crew_folder_of(path)
-    if folder is None and path.name == SCRIPT and path.is_file() and _team_around(path.parent):
+    if (
+        folder is None
+        and path.name in (SCRIPT, "config.yaml")
+        and path.is_file()
+        and _team_around(path.parent)
+    ):
         folder = path.parent
     if folder is not None:
         return _read_folder(folder)
     if path.suffix.lower() in (".ts", ".js"):
         return _read_script(path)
     if path.suffix.lower() in YAML:
-        return _read_yaml(path.parent, {path.name: read_text(path)})
+        return evolve(_read_yaml(path.parent, {path.name: read_text(path)}), path=path)
     return read_plan(read_text(path), path.as_posix(), path.suffix.lower())
 
 
@@ -67,7 +72,9 @@ def read_crew(folder: Path) -> Source:
     if script.is_file():
         return _read_script(script)
     if not files:
-        message = f"{folder} holds no config.yaml or {SCRIPT}; name a crew folder, or a .ork, JSON or YAML file"
+        message = (
+            f"{folder} holds no config.yaml or {SCRIPT}; name a crew folder, or a .ork, JSON or YAML file"
+        )
         raise OrkeonError("FORGE-SOURCE-UNREADABLE", message)
     return _read_yaml(folder, files)
 

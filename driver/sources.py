@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +15,7 @@ YAML = (".yaml", ".yml")
 _HEADS = ("config", "crew")
 _ENTITIES = ("agents", "tasks")
 _SOURCE_NAMES = (".ork", ".ork.ts", "brief.json", "blueprint.json")
+_SECTION = re.compile(rb"^(agents|tasks):", re.MULTILINE)
 
 
 def read_text(path: Path) -> str:
@@ -68,30 +70,47 @@ def discover(path: Path) -> Iterator[Path]:
     found = False
     for folder, folders, files in os.walk(path):
         here = Path(folder)
-        # Many tools keep a config.yaml: below the given folder, it is a crew only beside its entities.
-        whole = is_crew(here) if here == path else _has_entities(here)
-        if whole or is_crew(here / "crew"):
+        if _has_entities(here) or is_crew(here / "crew"):
             folders.clear()
             sources = [here]
         else:
             folders[:] = sorted(name for name in folders if not name.startswith((".", "node_modules")))
-            names = (name for name in sorted(files) if name.endswith(_SOURCE_NAMES) or name == "crew.yaml")
-            sources = [here / name for name in names]
+            sources = [here / name for name in sorted(files) if _is_source(here / name)]
         found = found or bool(sources)
         yield from sources
     if not found:
         yield crew_folder_of(path) or path
 
 
+def _is_source(file: Path) -> bool:
+    if (
+        file.name.startswith(".")
+        or not file.name.lower().endswith(_SOURCE_NAMES + YAML)
+        or not file.is_file()
+    ):
+        return False
+    if file.suffix.lower() not in YAML:
+        return True
+    # Most YAML belongs to other tools.
+    with file.open("rb") as stream:
+        return len(set(_SECTION.findall(stream.read(MAX_SOURCE_BYTES)))) == len(_ENTITIES)
+
+
 def _has_entities(folder: Path) -> bool:
-    return bool(_yaml_files(folder / "agents")) or (folder / "agents.yaml").is_file()
+    """Other tools keep a tasks/ or an agents/ too, so one alone is not enough."""
+    names = (name + suffix for name in _HEADS + _ENTITIES for suffix in YAML)
+    kinds = [name for name in names if (folder / name).is_file()]
+    kinds += [name for name in _ENTITIES if _yaml_files(folder / name)]
+    return len(kinds) > 1 and any(name.startswith(_ENTITIES) for name in kinds)
 
 
 def _yaml_files(folder: Path) -> list[Path]:
     """Hidden files are left out: they are an editor's or an archive's, never an entity."""
     paths = sorted(folder.iterdir(), key=lambda path: path.name) if folder.is_dir() else []
     return [
-        path for path in paths if path.suffix in YAML and not path.name.startswith(".") and path.is_file()
+        path
+        for path in paths
+        if path.suffix.lower() in YAML and not path.name.startswith(".") and path.is_file()
     ]
 
 

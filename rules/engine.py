@@ -8,7 +8,7 @@ from orkeon.grammar.diagnostics import Diagnostic
 from orkeon.grammar.ir import Program, Span
 from orkeon.grammar.names import nearest
 from orkeon.rules.facts import Subject, Word
-from orkeon.rules.query import Binding, Relation, Table, derived, solve
+from orkeon.rules.join import Plan, Relation, derived, listed
 from orkeon.rules.rulebook import FACTS, SLOT, Rule, Rulebook
 from orkeon.rules.spelling import Shortlist
 from orkeon.rules.text_facts import as_written
@@ -30,12 +30,11 @@ def with_lists(book: Rulebook, text: str) -> str:
 
 class _Evaluation:
     def __init__(self, book: Rulebook, subject: Subject, sources: Mapping[str, str]) -> None:
-        self._book = book
         whole = subject.crews[0] if subject.crews else subject.brief
         self._whole = whole.span() if whole else Span()
         self._relations: dict[str, Relation] = {name: fact.relation(subject) for name, fact in FACTS.items()}
         for name, values in book.lists.items():
-            self._relations[name] = Table(partial(zip, values))
+            self._relations[name] = listed(partial(zip, values))
         for name, (head, bodies) in book.relations.items():
             self._relations[name] = derived(head, bodies, self._relations)
         self._values = cache(self._first_column)
@@ -44,7 +43,9 @@ class _Evaluation:
     def diagnostics(self, rule: Rule) -> Iterator[Diagnostic]:
         reported: set[object] = set()
         for query in rule.when:
-            for answer in solve(query, self._relations, {}):
+            plan = Plan(query, self._relations)
+            for row in plan.solve():
+                answer = {name: row[slot] for name, slot in plan.slots.items()}
                 culprit = answer.get(rule.at, "")
                 identity = (
                     (id(culprit.entity), culprit.part, culprit) if isinstance(culprit, Word) else culprit
@@ -56,8 +57,8 @@ class _Evaluation:
                     yield Diagnostic(rule.code, rule.severity, message, span, advice)
 
     def _first_column(self, fact: str) -> Shortlist:
-        anything = (None,) * len(self._book.signatures[fact].columns)
-        return Shortlist(row[0] for row in self._relations[fact](anything))
+        lookup = self._relations[fact](())
+        return Shortlist(row[0] for row in lookup(()))
 
     def _suggestion(self, rule: Rule, culprit: str) -> str:
         if not rule.suggest:
@@ -72,7 +73,7 @@ class _Evaluation:
         meant = nearest(culprit, others)
         return f"did you mean `{_shown(meant)}`?" if meant else ""
 
-    def fill(self, template: str, answer: Binding) -> str:
+    def fill(self, template: str, answer: Mapping[str, str]) -> str:
         def value(slot: re.Match[str]) -> str:
             if slot[1] not in answer:
                 names = self._values(slot[1]).names

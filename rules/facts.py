@@ -9,7 +9,8 @@ from typing import Self, TypeVar
 from attrs import frozen
 
 from orkeon.grammar.ir import Agent, Crew, Located, Program, Task
-from orkeon.rules.query import Pattern, Relation, Row, Signature, Table
+from orkeon.rules.join import Relation, Row, computed, listed
+from orkeon.rules.query import Signature
 from orkeon.rules.task_graph import TaskGraph
 
 Rows = Iterable[Row]
@@ -67,16 +68,8 @@ class Fact:
     source: Callable[..., Rows]
 
     def relation(self, subject: Subject) -> Relation:
-        given = self.signature.given
-        if not given:
-            return Table(partial(self.source, subject))
-
-        def rows(pattern: Pattern) -> Rows:
-            for answer in self.source(subject, *pattern[:given]):
-                if all(known in (None, value) for known, value in zip(pattern[given:], answer, strict=True)):
-                    yield (*(value or "" for value in pattern[:given]), *answer)
-
-        return rows
+        rows, given = partial(self.source, subject), self.signature.given
+        return computed(rows, given) if given else listed(rows)
 
 
 class Facts(dict[str, Fact]):

@@ -57,7 +57,9 @@ def guide() -> str:
 def facts(book: Rulebook) -> str:
     rows = []
     for name, signature in book.signatures.items():
-        columns = [f"+{column}" if n < signature.given else column for n, column in enumerate(signature.columns)]
+        columns = [
+            f"+{column}" if n < signature.given else column for n, column in enumerate(signature.columns)
+        ]
         rows.append((f"`{name}({', '.join(columns)})`", signature.meaning))
     return "A column marked `+` needs its value from an earlier term.\n\n" + _table(("Fact", "Meaning"), rows)
 
@@ -67,11 +69,13 @@ def page(book: Rulebook) -> str:
     known = topics(book)
     rules = {code: known[code] for code in book.rules}
     index = [(f"[`{code}`](#{code.lower()})", topic.kind, topic.title) for code, topic in rules.items()]
-    failures = [(f"`{code}`", f"{item.title}. {item.text}") for code, item in known.items() if item.kind == "failure"]
+    failures = [
+        (f"`{code}`", f"{item.title}. {item.text}") for code, item in known.items() if item.kind == "failure"
+    ]
     parts = [
         "# Rules and codes",
         "<!-- Generated from rules/ and grammar/codes.py by `pytest tests/rules --update-goldens`. -->",
-        "`orkeon explain CODE` prints any entry of this page. Rules that need a brief are skipped without one.",
+        "`orkeon explain CODE` prints any entry. Rules that need a brief are skipped without one.",
         _table(("Rule", "Severity", "Fault"), index),
         "## Writing a rule",
         guide(),

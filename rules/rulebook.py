@@ -10,6 +10,7 @@ from typing import Any
 
 from attrs import Factory, frozen
 
+from orkeon.grammar.codes import CODES
 from orkeon.grammar.diagnostics import Severity
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.names import nearest
@@ -168,7 +169,7 @@ def _add_relation(book: Rulebook, table: dict[str, Any]) -> None:
 def _add_rule(book: Rulebook, file: str, table: dict[str, Any]) -> None:
     if not re.fullmatch(r"[A-Za-z][\w.-]*", table["code"]):
         raise QueryError("a code is made of letters, digits and hyphens, such as `no-web-tools`")
-    if table["code"] in book.rules:
+    if table["code"] in book.rules or table["code"] in CODES:
         raise QueryError("another rule has this code")
     if table["severity"] not in ("error", "warning"):
         raise QueryError("`severity` must be `error` or `warning`")

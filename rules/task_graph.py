@@ -34,11 +34,15 @@ class TaskGraph:
         self._last: dict[str, int] = {}
         # Groups are numbered as they close, so a task's dependencies never have a higher number.
         self._group: dict[str, int] = {}
+        # The lowest group that a task can reach, which rules out whole branches.
+        self._floor: dict[str, int] = {}
         needed = {other for others in self.needs.values() for other in others}
         # Starting from the final tasks makes the subtrees large, which is what answers `reaches`.
         for key in sorted(self.needs, key=needed.__contains__):
             if key not in self._entered:
                 self._visit(key)
+        for key in self.rank:
+            self._floor[key] = min([self._group[key], *(self._floor[other] for other in self.needs[key])])
 
     def _visit(self, root: str) -> None:
         low: dict[str, int] = {}
@@ -77,7 +81,7 @@ class TaskGraph:
             key = pending.pop()
             if self._entered[key] <= self._entered[other] <= self._last[key]:
                 return True
-            if key not in seen and self._group[key] >= self._group[other]:
+            if key not in seen and self._floor.get(key, 0) <= self._group[other] <= self._group[key]:
                 seen.add(key)
                 pending += self.needs[key]
         return False

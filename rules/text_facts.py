@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from orkeon.rules import catalogue as tools
 from orkeon.rules.facts import Facts, Rows, Subject, Word, holds_if
@@ -56,15 +57,21 @@ def mcp_tool(_: Subject, name: str) -> Rows:
 @FACTS.declare("Path", "Tool", given=1)
 def reader(_: Subject, path: str) -> Rows:
     """A tool that can read this kind of file; the best one comes first."""
-    best = tools.reader_for(path)
-    yield (best,)
-    yield from ((name,) for name in tools.catalogue() if name != best and tools.can_read(name, path))
+    return _readers(tools.suffix(path))
+
+
+@lru_cache(maxsize=64)
+def _readers(suffix: str) -> Rows:
+    sample = f"/file{suffix}"
+    able = (name for name in tools.catalogue() if tools.can_read(name, sample))
+    return [(name,) for name in dict.fromkeys([tools.reader_for(sample), *able])]
 
 
 @FACTS.declare("Path", "Tool", given=1)
 def binary_writer(_: Subject, path: str) -> Rows:
     """The tool that makes this kind of file, when it is not text."""
-    return [(name,)] if (name := tools.writer_for(path)) else []
+    kind = tools.suffix(path)
+    return [(name,) for name, tool in tools.catalogue().items() if kind in tool.writes]
 
 
 @FACTS.declare("Path", "Root", given=1)

@@ -29,7 +29,9 @@ def command(code: str | None, rules: Path | None) -> None:
     if code is None:
         width = max(map(len, topics))
         text = "\n".join(f"{name:{width}}  {topic.title}" for name, topic in sorted(topics.items()))
-    elif name := next((name for name in (code, *topics) if name in topics and fold(name) == fold(code)), None):
+    elif name := next(
+        (name for name in (code, *topics) if name in topics and fold(name) == fold(code)), None
+    ):
         topic = topics[name]
         prose, _, examples = reference.story(topic).partition("\n\n")
         wrapped = textwrap.fill(prose, 100, break_on_hyphens=False, break_long_words=False)
@@ -41,5 +43,5 @@ def command(code: str | None, rules: Path | None) -> None:
     else:
         meant = nearest(code, topics)
         hint = f"did you mean `{meant}`?" if meant else "`orkeon explain` lists the codes"
-        raise OrkeonError("FORGE-USAGE", f"unknown code {quoted(code)}; {hint}")
+        raise OrkeonError("FORGE-USAGE", f"no explanation for {quoted(code)}; {hint}")
     click.echo(inert(text))
