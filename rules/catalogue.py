@@ -3,7 +3,8 @@
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from posixpath import splitext
 from typing import Any
 
 from attrs import frozen
@@ -73,7 +74,7 @@ def writer_for(path: str) -> str | None:
 
 
 def suffix(path: str) -> str:
-    return PurePosixPath(path).suffix.lower()
+    return splitext(path)[1].lower()
 
 
 def _tool(name: str, parameters: dict[str, Any], required: list[str], **fields: Any) -> Tool:

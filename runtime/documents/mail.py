@@ -35,7 +35,7 @@ def _content(part: EmailMessage, depth: int) -> Iterator[Document]:
     if part.is_multipart():
         children = cast("list[EmailMessage]", part.get_payload())
         if kind == "multipart/alternative":
-            body = part.get_body(("plain", "html"))
+            body = cast("EmailMessage | None", part.get_body(("plain", "html")))
             extras = [leaf for leaf in part.walk() if leaf.is_attachment()]
             children = [body, *extras] if body else children
         for child in children:

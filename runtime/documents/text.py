@@ -1,10 +1,14 @@
 """Bytes to text."""
 
+import logging
 import unicodedata
 
 from bs4 import UnicodeDammit
 
 from orkeon.runtime.documents.limits import Unreadable
+
+# It takes an empty file for one that could not be decoded, and says so.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

@@ -5,11 +5,12 @@ import warnings
 from collections.abc import Iterator
 from urllib.parse import urljoin
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup, Tag
 from bs4.dammit import EncodingDetector
-from bs4.element import PageElement
+from bs4.element import NavigableString, PageElement
 
 from orkeon.runtime.documents.content import Document
+from orkeon.runtime.documents.limits import require_cells
 from orkeon.runtime.documents.tables import grid_document, joined
 from orkeon.runtime.documents.text import decode
 
@@ -37,6 +38,10 @@ def from_text(name: str, html: str, selector: str = "", url: str = "") -> Docume
     """With the page's `url`, links are kept, in full, so that they can be followed."""
     page = BeautifulSoup(html, "lxml")
     roots = page.select(selector) if selector else [page]
+    # A table that holds another only lays the page out.
+    for outer in [table.find_parent("table") for table in page.find_all("table")]:
+        if outer is not None:
+            outer.name = "div"
     return joined(part for root in roots for part in _parts(name, root, url))
 
 
@@ -51,8 +56,7 @@ def _parts(name: str, root: Tag, url: str) -> Iterator[Document]:
             pieces.append(node if node.parent and node.parent.name == "pre" else re.sub(r"\s+", " ", node))
         elif not isinstance(node, Tag) or node.name in _UNSEEN or node.has_attr("hidden"):
             continue
-        # A table that holds another only lays the page out.
-        elif node.name == "table" and not node.find("table") and len(grid := _grid(node, url)) > 1:
+        elif node.name == "table" and len(grid := _grid(node, url)) > 1:
             yield _prose([*pieces, "\n", node.caption.get_text() if node.caption else ""])
             yield grid_document(name, grid)
             pieces = []
@@ -87,6 +91,7 @@ def _grid(table: Tag, url: str) -> list[list[str]]:
             for below in grid[top : top + _span(cell, "rowspan")]:
                 below[column] = text
             column += _span(cell, "colspan")
+            require_cells(column * len(rows))
     return [[row.get(column, "") for column in range(max(row, default=0) + 1)] for row in grid]
 
 

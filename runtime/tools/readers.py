@@ -25,7 +25,7 @@ def csv_reader(
         raise BadArguments("the delimiter must be one character; leave it out to have it detected")
     with bench.opened(path) as (path, data), reading(path):
         _require_format("csv_reader", path)
-        document = delimited.read(PurePosixPath(path).stem, data, delimiter, has_header)
+        document = bench.parse_with(delimited.read, PurePosixPath(path).stem, data, delimiter, has_header)
     bench.record(path, document := named(path, document))
     if max_rows and document.tables:
         (table,) = document.tables
@@ -40,7 +40,7 @@ def pdf_reader(bench: Workbench, path: str, page_range: str = "all") -> Passage:
 
     with bench.opened(path) as (path, data), reading(path):
         _require_format("pdf_reader", path)
-        pages = pdf.pages(data)
+        pages = bench.parse_with(pdf.pages, data)
     wanted = range(len(pages))
     if page_range.lower() != "all":
         bounds = re.fullmatch(r"([1-9]\d{0,8})(-\d{0,9})?", page_range.replace(" ", ""))
@@ -63,7 +63,7 @@ def xlsx_reader(
 
     with bench.opened(file_path) as (path, data), reading(path):
         _require_format("xlsx_reader", path)
-        sheets = workbook.sheets(data, has_header_row)
+        sheets = bench.parse_with(workbook.sheets, data, has_header_row)
         notes = []
         if include_metadata:
             about = load_workbook(office_archive(data), read_only=True).properties

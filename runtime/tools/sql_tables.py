@@ -2,13 +2,14 @@
 
 import re
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from attrs import frozen
 
 from orkeon.runtime.documents.content import Table
 from orkeon.runtime.documents.dates import AmbiguousDates, iso_dates
-from orkeon.runtime.documents.numbers import decimal_mark_of, parse_number, readings
+from orkeon.runtime.documents.numbers import decimal_mark_of, readings
 
 _NO_VALUE = frozenset({"", "-", "–", "—", "n/a", "na", "n.a.", "#n/a", "null", "none", "nc", "n/c"})
 # Postcodes, telephone numbers and long references, which a number would change.
@@ -27,7 +28,8 @@ class Column:
 
 def load(database: sqlite3.Connection, name: str, table: Table) -> dict[str, Column]:
     cells = [[row[index] for row in table.rows] for index in range(len(table.columns))]
-    mark = decimal_mark_of({cell for column in cells for cell in column}) or table.decimal_mark
+    # Worked out only for a column that does not show its own.
+    mark = cache(lambda: decimal_mark_of({cell for column in cells for cell in column}) or table.decimal_mark)
     columns = {title: _typed(column, mark) for title, column in zip(table.columns, cells, strict=True)}
     declared = ", ".join(f"{quoted(title)} {column.kind}" for title, column in columns.items())
     database.execute(f"CREATE TABLE {quoted(name)} ({declared})")
@@ -42,24 +44,22 @@ def quoted(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
 
 
-def _typed(cells: Sequence[str], table_mark: str) -> Column:
+def _typed(cells: Sequence[str], table_mark: Callable[[], str]) -> Column:
     filled = [cell for cell in dict.fromkeys(cells) if cell.casefold() not in _NO_VALUE]
-    numbers = [cell for cell in filled if readings(cell)]
+    numbers = {cell: found for cell in filled if (found := readings(cell))}
     if not numbers or len(numbers) * 2 < len(filled) or any(map(_CODE.fullmatch, numbers)):
         return _text(cells, filled)
-    mark = decimal_mark_of(numbers) or table_mark
-    doubtful = None if mark else next((n for n in numbers if len(set(readings(n).values())) > 1), None)
-    values: dict[str, str | float] = {}
-    for cell in filled:
-        number = parse_number(cell, mark or ".")
-        values[cell] = cell if number is None else float(number)
-    odd = next((cell for cell in filled if values[cell] == cell), None)
+    doubtful = next((cell for cell, found in numbers.items() if len(set(found.values())) > 1), None)
+    mark = (decimal_mark_of(numbers) or table_mark()) if doubtful else "."
+    values: dict[str, str | float] = {cell: cell for cell in filled}
+    values |= {cell: float(found.get(mark, min(found.values()))) for cell, found in numbers.items()}
+    odd = next((cell for cell in filled if cell not in numbers), None)
     return Column(
         [values.get(cell) for cell in cells],
         # As REAL, 7 / 2 is 3.5; in an INTEGER column it would be 3.
         "REAL",
         note=f"holds text among its numbers, such as {odd[:40]!r}; filter with typeof()" if odd else "",
-        ambiguity=f"holds {doubtful}, where the mark may set off decimals or thousands" if doubtful else "",
+        ambiguity=f"holds {doubtful}, where the mark may set off decimals or thousands" if not mark else "",
     )
 
 

@@ -1,10 +1,11 @@
 """What the tools of one run share."""
 
+import operator
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import field, frozen
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 # What lies there was written by this run or an earlier one.
 _OWN_ROOTS = ("/output", "/forge")
+
+T = TypeVar("T")
 
 
 class ToolError(OrkeonError):
@@ -39,8 +42,14 @@ class Workbench:
     failed_fetches: dict[str, str] = field(factory=dict)
     # Held while a file is read and written back, so that parallel tasks lose no append.
     writing: threading.Lock = field(factory=threading.Lock)
-    # Reading on through a large file does not parse it again.
-    parse: Callable[[str, bytes], Document] = field(factory=lambda: lru_cache(maxsize=8)(read_document))
+    _parsed: Callable[..., Any] = field(init=False, factory=lambda: lru_cache(maxsize=8)(operator.call))
+
+    def parse(self, path: str, data: bytes) -> Document:
+        return self.parse_with(read_document, path, data)
+
+    def parse_with(self, reader: Callable[..., T], *arguments: Hashable) -> T:
+        """Remembered, so that reading on through a large file does not parse it again."""
+        return cast("T", self._parsed(reader, *arguments))
 
     def is_input(self, path: str) -> bool:
         return path not in self.mounts.written and not any(is_under(path, root) for root in _OWN_ROOTS)
