@@ -147,10 +147,13 @@ def record_fields(text: str, file: str) -> dict[str, Any]:
     """The top level of forge.json, with keys in lower case."""
     try:
         data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise OrkeonError(TEAM_UNREADABLE, f"{file} is not JSON ({error}); mend or remove it") from None
+    except (ValueError, RecursionError):
+        # Only a file edited by hand needs the parser that allows comments.
+        from orkeon.grammar.json_reader import read_data
+
+        data = read_data(text)
     if not isinstance(data, dict):
-        raise OrkeonError(TEAM_UNREADABLE, f"{file} does not hold an object; mend or remove it")
+        raise OrkeonError(TEAM_UNREADABLE, f"{file} is not a JSON object; mend it, or remove it")
     fields = {key.lower(): value for key, value in data.items()}
     if _get(fields, "v", int) > VERSION:
         raise OrkeonError("FORGE-FORMAT-NEWER", f"{file} has format {fields['v']}; upgrade orkeon to use it")

@@ -11,13 +11,12 @@ from orkeon.compiler.backends.depfile import render_depfile
 from orkeon.compiler.backends.placement import Placement, slugify
 from orkeon.compiler.backends.team import render_team
 from orkeon.compiler.fingerprint import fingerprint
-from orkeon.compiler.record import RECORD, TeamRecord, record_fields
+from orkeon.compiler.record import RECORD, TeamRecord
 from orkeon.driver.files import write_atomic
-from orkeon.driver.journal import is_inside
+from orkeon.driver.journal import is_inside, recover
 from orkeon.driver.loading import Loaded, load
-from orkeon.driver.publish import Published, orkeon_path, publish
+from orkeon.driver.publish import Published, orkeon_path, publish, recorded
 from orkeon.driver.script_modules import modules
-from orkeon.driver.sources import read_text
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Crew, CrewFormat
 
@@ -43,7 +42,7 @@ def build(
     if crew is None:
         raise OrkeonError(
             "FORGE-BLUEPRINT-INVALID",
-            "the sources hold a brief and no crew; add one, or have it planned with `orkeon forge --brief FILE`",
+            "the sources hold a brief and no crew; add one, or plan one with `orkeon forge --brief FILE`",
         )
     in_place = loaded.team is not None and loaded.team.resolve() == out.resolve()
     format = format or (loaded.format if in_place else "yaml")
@@ -55,9 +54,10 @@ def build(
     if not in_place:
         _refuse_foreign(out, files)
     rule = render_depfile((out / RECORD).as_posix(), _dependencies(loaded, out)) if depfile else b""
+    published = publish(out, files, check=check)
     if depfile and not check and not (depfile.is_file() and depfile.read_bytes() == rule):
         write_atomic(depfile, rule)
-    return publish(out, files, check=check), placement
+    return published, placement
 
 
 def _placement(loaded: Loaded, crew: Crew, out: Path, format: CrewFormat, schedule: str) -> Placement:
@@ -75,7 +75,7 @@ def _placement(loaded: Loaded, crew: Crew, out: Path, format: CrewFormat, schedu
 
 
 def _continued(placement: Placement, record: TeamRecord, crew_files: dict[str, bytes]) -> Placement:
-    """A team compiled onto itself stays the same team. Its verdict stays only with the crew that it judged."""
+    """Compiled onto itself, a team stays the same team. Its verdict lasts only with the same crew."""
     judged = {path: mark for path, mark in record.files.items() if path.startswith("crew/")}
     same = judged == {f"crew/{path}": fingerprint(data) for path, data in crew_files.items()}
     return evolve(
@@ -94,11 +94,12 @@ def _refuse_foreign(out: Path, files: dict[str, bytes]) -> None:
     """Compiling may share a folder with other files, but never takes over a team that it did not write."""
     if not out.is_dir():
         return
+    recover(out)
     if (out / RECORD).is_file():
-        fields = record_fields(read_text(out / RECORD), str(out / RECORD))
-        if fields.get("files") and not fields.get("id"):
+        fields = recorded(out)
+        if not fields or (fields.get("files") and not fields.get("id")):
             return
-        reason = "holds a team that the forge promoted (`orkeon forge reopen` amends it)"
+        reason = "holds a team that was not compiled (`orkeon forge reopen` amends it)"
     else:
         plan = publish(out, files, check=True)
         if not (taken := [*plan.backups, *plan.kept]):

@@ -42,13 +42,15 @@ def updating(folder: Path) -> Iterator[None]:
                 yield
             finally:
                 _undo(folder)
+                # Windows refuses, and the lock removes its file itself there.
+                with suppress(OSError):
+                    (work / "lock").unlink()
     except Timeout:
-        raise OrkeonError(
-            "FORGE-PROMOTE-FAILED", f"another process is updating {folder}; try later"
-        ) from None
-    with suppress(OSError):
-        (work / "lock").unlink(missing_ok=True)
-        work.rmdir()
+        message = f"another process is updating {folder}; try again later"
+        raise OrkeonError("FORGE-PROMOTE-FAILED", message) from None
+    finally:
+        with suppress(OSError):
+            work.rmdir()
 
 
 def apply(
@@ -81,8 +83,8 @@ def apply(
         (folder / path).unlink()
     for path in arrivals:
         (work / "new" / path).replace(folder / path)
-    (work / _JOURNAL).unlink()
     _prune(folder, removals)
+    (work / _JOURNAL).unlink()
 
 
 def is_inside(folder: Path, path: str) -> bool:

@@ -5,12 +5,14 @@ import shutil
 import sys
 import sysconfig
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from attrs import field, frozen
 
 from orkeon.compiler.backends.launchers import LAUNCHERS
+from orkeon.compiler.backends.placement import IGNORE_HEADER
 from orkeon.compiler.fingerprint import matches
 from orkeon.compiler.record import RECORD, TEAM_UNREADABLE, record_fields
 from orkeon.driver.journal import WORK, apply, files_under, is_inside, recover, updating
@@ -51,6 +53,17 @@ def publish(folder: Path, files: Mapping[str, bytes], *, check: bool = False) ->
         raise _refusal(f"{folder} could not be written and was left as it was: {error}") from None
 
 
+def recorded(folder: Path) -> dict[str, Any]:
+    """The fields of the folder's forge.json; none when it is absent or damaged."""
+    text = (_content(folder / RECORD) or b"{}").decode("utf-8-sig", "replace")
+    try:
+        return record_fields(text, str(folder / RECORD))
+    except OrkeonError as error:
+        if error.code != TEAM_UNREADABLE:
+            raise
+        return {}
+
+
 def crew_edited(folder: Path) -> bool:
     """Whether crew/ is no longer what was published, and so not what the recorded verdict judged."""
     known = {path: mark for path, mark in _fingerprints(folder).items() if path.startswith("crew/")}
@@ -69,15 +82,17 @@ def orkeon_path() -> str:
 
 def _create(folder: Path, files: Mapping[str, bytes]) -> Published:
     """A new folder is built beside its place, so that it appears whole or not at all."""
-    draft = folder.with_name(f".{folder.name}{WORK}")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
+    site = folder.with_name(f".{folder.name}{WORK}")
     try:
-        published = _update(draft, files)
-        draft.rename(folder)
+        with updating(site):
+            if folder.exists():
+                return _update(folder, files)
+            published = _update(site / WORK / "team", files)
+            (site / WORK / "team").rename(folder)
+            return published
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
-    return published
+        with suppress(OSError):
+            site.rmdir()
 
 
 def _update(folder: Path, files: Mapping[str, bytes]) -> Published:
@@ -106,7 +121,8 @@ def _plan(folder: Path, files: Mapping[str, bytes]) -> tuple[Published, dict[str
     adapted = [name for name in LAUNCHERS if name in files and _content(folder / name) != files[name]]
     kept = {name: _beside(name) for name in adapted if is_users(name)}
     wanted = {kept.get(path, path): data for path, data in files.items()}
-    if ".gitignore" not in known and (folder / ".gitignore").exists():
+    if IGNORE_HEADER not in (_content(folder / ".gitignore") or IGNORE_HEADER):
+        # It belongs to the project that the team shares its folder with.
         wanted.pop(".gitignore", None)
 
     written = [path for path, data in wanted.items() if not _holds(folder, path, data)]
@@ -131,13 +147,7 @@ def _plan(folder: Path, files: Mapping[str, bytes]) -> tuple[Published, dict[str
 
 def _fingerprints(folder: Path) -> dict[str, Any]:
     """What the last publication wrote. Without a readable record, every file counts as the user's."""
-    text = (_content(folder / RECORD) or b"{}").decode("utf-8-sig", "replace")
-    try:
-        files = record_fields(text, str(folder / RECORD)).get("files")
-    except OrkeonError as error:
-        if error.code != TEAM_UNREADABLE:
-            raise
-        return {}
+    files = recorded(folder).get("files")
     return files if isinstance(files, dict) else {}
 
 

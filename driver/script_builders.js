@@ -82,6 +82,13 @@
   const pairs = (entities = []) => entities.map(({ key, fields: { name, agent, dependencies, ...rest } }) =>
     [key, { ...rest, agent: agent?.key, dependencies: dependencies?.map((task) => task.key) }]);
 
+  // JSON would drop a function in silence, and with it the sign of a feature that we lack.
+  const plain = (key, value) => {
+    if (typeof value === "function") return { function: true };
+    if (typeof value === "string" && !value.isWellFormed()) throw new Error(`a text holds half of a character: ${JSON.stringify(value)}`);
+    return value;
+  };
+
   return (json) => {
     const modules = JSON.parse(json);
     const loaded = new Map();
@@ -104,6 +111,6 @@
     }
     const { agents, tasks, managerAgent, ...rest } = built.get(globalThis.crew).fields;
     const crew = { ...rest, managerAgent: managerAgent?.key, agents: pairs(agents), tasks: pairs(tasks) };
-    return JSON.stringify(crew).toWellFormed();
+    return JSON.stringify(crew, plain);
   };
 })()

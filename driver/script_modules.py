@@ -70,7 +70,7 @@ def modules(script: Path) -> list[Module]:
                 paths.append(script.parent / target.relative_to(home))
             imports[name] = index[target] if isinstance(target, Path) else target
         if len(paths) > MAX_MODULES:
-            raise ScriptError(Span(str(script)), f"the script imports more than {MAX_MODULES} files")
+            raise ScriptError(Span(script.as_posix()), f"the script imports more than {MAX_MODULES} files")
         found.append(Module(path, code, imports))
     return found
 
@@ -99,14 +99,21 @@ def _translate(path: Path) -> str:
         "--charset=utf8",
     ]
     command += ["--log-level=error", "--color=false"]
+    source = read_text(path).encode()
     try:
-        done = subprocess.run(command, input=read_text(path).encode(), capture_output=True, timeout=_SECONDS)
+        done = subprocess.run(command, input=source, capture_output=True, timeout=_SECONDS)
     except subprocess.TimeoutExpired:
-        raise ScriptError(Span(str(path)), f"esbuild took more than {_SECONDS} seconds") from None
+        raise ScriptError(Span(path.as_posix()), f"esbuild took more than {_SECONDS} seconds") from None
     if not done.returncode:
         return done.stdout.decode()
     fault = _FAULT.search(done.stderr.decode(errors="replace"))
     if fault is None:
-        raise ScriptError(Span(str(path)), f"esbuild failed with status {done.returncode}")
-    line, column = (int(fault[2]), int(fault[3]) + 1) if fault[2] else (0, 0)
-    raise ScriptError(Span(str(path), line, column, line, column + 1), fault[1].strip())
+        raise ScriptError(Span(path.as_posix()), f"esbuild failed with status {done.returncode}")
+    span = Span(path.as_posix())
+    if fault[2]:
+        # esbuild counts columns in bytes.
+        line = int(fault[2])
+        before = b"".join(source.splitlines()[line - 1 : line])[: int(fault[3])]
+        column = len(before.decode(errors="replace")) + 1
+        span = Span(span.file, line, column, line, column + 1)
+    raise ScriptError(span, fault[1].strip())

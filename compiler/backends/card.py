@@ -129,7 +129,7 @@ def _line(text: str) -> str:
 
 
 def _text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", _line(text))
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", _line(text)))
 
 
 def _label(text: str) -> str:

@@ -9,6 +9,9 @@ from attrs import frozen
 from orkeon.compiler.roots import WORKSPACE
 from orkeon.grammar.ir import CrewFormat
 
+# The first line of a team's own .gitignore.
+IGNORE_HEADER = b"# What running and updating this team leaves behind."
+
 
 @frozen
 class Placement:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from orkeon.compiler.backends.card import render_card
 from orkeon.compiler.backends.crew import render_crew
 from orkeon.compiler.backends.launchers import render_launchers
-from orkeon.compiler.backends.placement import Placement, folder_of
+from orkeon.compiler.backends.placement import IGNORE_HEADER, Placement, folder_of
 from orkeon.compiler.backends.schedule import render_schedule
 from orkeon.compiler.fingerprint import fingerprint
 from orkeon.compiler.record import RECORD, TeamRecord, notes_of, write_record
@@ -84,4 +84,4 @@ def _refuse_unfit(placement: Placement, mounts: Iterable[str]) -> None:
 
 def _ignored(outputs: Iterable[str]) -> bytes:
     folders = [*(re.sub(r"[\[\]]", r"\\\g<0>", name) for name in outputs), "history", "backups", ".orkeon"]
-    return "".join(f"/{folder}/\n" for folder in [*folders, ".orkeon-update"]).encode()
+    return IGNORE_HEADER + "".join(f"\n/{name}/" for name in [*folders, ".orkeon-update"]).encode() + b"\n"
