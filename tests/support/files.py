@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 def pdf(*pages, password=None):
-    """One page for each text. An empty text gives a page with none, like a scan."""
+    """One page for each text, with tabs between cells. An empty text is like a scan."""
     from pypdf import PdfWriter
     from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
@@ -24,9 +24,13 @@ def pdf(*pages, password=None):
     for text in pages:
         page = writer.add_blank_page(595, 842)
         page[NameObject("/Resources")] = names(Font=names(F1=font))
-        shown = " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in text.splitlines())
+        shown = " ".join(
+            f"1 0 0 1 {50 + 120 * column} {780 - 16 * row} Tm <{cell.encode('cp1252').hex()}> Tj"
+            for row, line in enumerate(text.splitlines())
+            for column, cell in enumerate(line.split("\t"))
+        )
         content = StreamObject()
-        content.set_data(f"BT /F1 12 Tf 16 TL 50 780 Td {shown} ET".encode())
+        content.set_data(f"BT /F1 12 Tf {shown} ET".encode())
         page.replace_contents(content)
     if password:
         writer.encrypt(password)

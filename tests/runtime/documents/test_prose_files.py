@@ -22,6 +22,10 @@ def test_a_pdf_page_with_no_text_is_a_gap():
     assert [gap.partition(";")[0] for gap in document.gaps] == ["/workspace/a.pdf: page 2 has no text"]
 
 
+def test_figures_in_a_pdf_table_do_not_run_together():
+    assert read_document("a.pdf", pdf("Hinge\t200\t1 480,00")).text == "Hinge | 200 | 1 480,00"
+
+
 def test_word_text_comes_in_order_with_tracked_changes_applied():
     file = docx.Document()
     file.sections[0].header.paragraphs[0].text = "Ref 77"

@@ -30,7 +30,7 @@ def limit_table():
     yield "| What | Limit |\n|---|---|"
     for what, limit in {
         "A file, read or written": f"{mounts.MAX_FILE_BYTES >> 20} MiB",
-        "All that one run writes": f"{mounts.MAX_WRITTEN_BYTES >> 20} MiB in {mounts.MAX_WRITTEN_FILES:,} files",
+        "A run's writes": f"{mounts.MAX_WRITTEN_BYTES >> 20} MiB in {mounts.MAX_WRITTEN_FILES:,} files",
         "A listing": f"{mounts.MAX_LISTED:,} files",
         "A Word or Excel file once expanded": f"{limits.MAX_EXPANDED_BYTES >> 20} MiB",
         "A table or workbook": f"{limits.MAX_CELLS:,} cells",
