@@ -64,7 +64,7 @@ def load_crew(
     folder: Path, brief: Brief | None, source_crew: Crew | None = None, sandbox: bool = False
 ) -> Loaded:
     """A crew/ with no forge.json beside it. `source_crew` is the plan that it was rendered from."""
-    record = TeamRecord(brief=brief, plan=source_crew and notes_of(source_crew))
+    record = TeamRecord(brief=brief, plan=notes_of(source_crew) if source_crew else None)
     return link([restored(read_crew(folder), record)], sandbox=sandbox)
 
 
@@ -78,11 +78,9 @@ def load_text(text: str, file: str, brief: Brief | None = None, sandbox: bool = 
 
 def link(sources: Sequence[Source], *, sandbox: bool = False, rules: Rulebook | None = None) -> Loaded:
     """Join the sources of one program, and run the rules on it."""
-    with_brief = _only("brief", [source for source in sources if source.parsed.program.brief])
-    with_crew = _only("crew", [source for source in sources if source.has_crew])
-    brief = with_brief and with_brief.parsed.program.brief
-    crew = with_crew and with_crew.parsed.program.crew
-    main = with_crew or Source(Path(), Parsed(Program()), {})
+    brief = _only("brief", [source for source in sources if source.parsed.program.brief]).parsed.program.brief
+    main = _only("crew", [source for source in sources if source.has_crew])
+    crew = main.parsed.program.crew
     rendered = crew if main.format else None
     program = Program(brief, lift(rendered, brief) if rendered else crew)
     texts = {file: text for source in sources for file, text in source.texts.items()}
@@ -93,10 +91,10 @@ def link(sources: Sequence[Source], *, sandbox: bool = False, rules: Rulebook | 
     )
 
 
-def _only(part: str, sources: Sequence[Source]) -> Source | None:
+def _only(part: str, sources: Sequence[Source]) -> Source:
     if len(sources) > 1:
         message = (
             f"{sources[0].path} and {sources[1].path} each hold a {part}; a team has one, so give only one"
         )
         raise OrkeonError("bad-layout", message)
-    return sources[0] if sources else None
+    return sources[0] if sources else Source(Path(), Parsed(Program()), {})

@@ -15,6 +15,8 @@ from orkeon.rules.text_facts import as_written
 
 _LONGEST_VALUE = 240
 _LONGEST_LIST = 24
+# A value further down a string is reported at its start, so that many faults in one string stay cheap.
+_LINES_SEARCHED = 200
 
 
 def evaluate(book: Rulebook, program: Program, sandbox: bool, sources: Mapping[str, str]) -> list[Diagnostic]:
@@ -94,7 +96,7 @@ class _Evaluation:
         if not span.line or getattr(value.entity, value.part, value.text) == value.text:
             return span if span.file else self._whole
         lines = self._lines(span.file)
-        for number in range(span.line, min(span.end_line, len(lines)) + 1):
+        for number in range(span.line, min(span.end_line, span.line + _LINES_SEARCHED, len(lines)) + 1):
             start = span.column - 1 if number == span.line else 0
             end = span.end_column - 1 if number == span.end_line else None
             if column := lines[number - 1].find(value.text, start, end) + 1:

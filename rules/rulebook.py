@@ -183,4 +183,5 @@ def _add_rule(book: Rulebook, file: str, table: dict[str, Any]) -> None:
             raise QueryError(f"`{name}` is not a fact whose values can be listed")
     when = _queries(book, table["when"], [*variables, *filter(None, [table.get("at")])])
     first_variable = next((name for term in when[0] for name in term.variables), "")
-    book.rules[table["code"]] = Rule(file, **{"at": first_variable} | table | {"when": when})
+    fields: dict[str, Any] = {"at": first_variable, **table, "when": when}
+    book.rules[table["code"]] = Rule(file, **fields)

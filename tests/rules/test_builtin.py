@@ -3,10 +3,12 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from orkeon.compiler.passes import validate
 from orkeon.driver.loading import load_text
-from orkeon.grammar.ir import Agent, Crew, Deliverable, Program, Task
+from orkeon.grammar.ir import Agent, Brief, Crew, Deliverable, Program, Task
 from support.needs import outside_data
 
 
@@ -199,3 +201,21 @@ def test_crews_of_the_original_pass_or_name_what_they_need(orkeon):
         assert result.returncode == (crew.name in needs)
         assert {item["code"] for item in errors} <= {"unsupported-feature", "FORGE-TOOL-UNKNOWN"}
         assert needs.get(crew.name, "") in " ".join(item["message"] for item in errors)
+
+
+names = st.sampled_from(["a", "A", "b", "", "con", "a\x001", "\ud800", "file_read", "http_api", "mcp_x"])
+lists = st.lists(names, max_size=3).map(tuple)
+paths = st.sampled_from(["/output/a", "/output/a/b.docx", "/workspace/a.pdf", "/", "", "/data/{a}.csv"])
+any_tasks = st.builds(
+    Task, names, paths, paths, names, lists, lists, st.none() | st.builds(Deliverable, paths)
+)
+any_agents = st.builds(Agent, names, names, names, tools=lists)
+
+
+@given(st.lists(any_agents, max_size=3), st.lists(any_tasks, max_size=5), names, st.booleans())
+def test_any_crew_gets_distinct_one_line_diagnostics(agents, tasks, manager, parallel):
+    process = "parallel" if parallel else "sequential"
+    crew = Crew("c", "Goal", tuple(agents), tuple(tasks), process, manager)
+    faults = validate(Program(Brief("Goal"), crew))
+    assert len(set(faults)) == len(faults)
+    assert all((item.message + item.help).isprintable() for item in faults)
