@@ -1,6 +1,7 @@
 """Criteria steer the run: they are written into the last task, and lifted out again when a crew is read."""
 
 import json
+import re
 
 from attrs import evolve
 
@@ -9,6 +10,8 @@ from orkeon.compiler.roots import with_mounts
 from orkeon.grammar.ir import Brief, Crew, Deliverable, Program, Task
 
 _HEADINGS = {"en": "\n\nRequirements:\n", "fr": "\n\nExigences :\n"}
+# A check on keys also passes a list of objects. Where one may be meant, forcing one object would drop rows.
+_MANY = re.compile(r"\b(lists?|arrays?|each|every|per|objects|listes?|tableaux?|chaque|par|objets)\b", re.I)
 
 
 def steer(program: Program) -> Crew:
@@ -32,7 +35,8 @@ def lift(crew: Crew, brief: Brief | None) -> Crew:
 def _steered(task: Task, brief: Brief) -> Task:
     deliverable = task.deliverable
     if deliverable and _is_json(deliverable) and not (deliverable.schema_inline or deliverable.schema_path):
-        deliverable = evolve(deliverable, schema_inline=_schema(brief))
+        schema = _schema(brief, listed=_may_be_a_list(task, brief))
+        deliverable = evolve(deliverable, schema_inline=schema)
     expected = task.expected_output + _heading(brief) + "\n".join(_requirements(brief))
     return evolve(task, expected_output=expected, deliverable=deliverable)
 
@@ -47,7 +51,8 @@ def _lifted(task: Task, brief: Brief) -> Task:
     if others := [line for line in lines if line and line not in ours]:
         expected = "\n".join([expected, *others])
     deliverable = task.deliverable
-    if deliverable and deliverable.schema_inline and deliverable.schema_inline == _schema(brief):
+    schemas = (_schema(brief, listed=listed) for listed in (False, True))
+    if deliverable and deliverable.schema_inline and deliverable.schema_inline in schemas:
         deliverable = evolve(deliverable, schema_inline="")
     return evolve(task, expected_output=expected, deliverable=deliverable)
 
@@ -64,11 +69,16 @@ def _is_json(deliverable: Deliverable) -> bool:
     return deliverable.format == "json" or deliverable.path.lower().endswith(".json")
 
 
-def _schema(brief: Brief) -> str:
-    # Building these two parsers takes time that most crews need not pay.
-    from orkeon.grammar.checks import json_keys
-    from orkeon.grammar.phrases import with_checks
+def _may_be_a_list(task: Task, brief: Brief) -> bool:
+    statements = (criterion.statement for criterion in brief.acceptance)
+    return any(map(_MANY.search, (task.expected_output, brief.output_description, *statements)))
 
-    keys = json_keys(tuple(with_checks(criterion) for criterion in brief.acceptance))
-    schema = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
+
+def _schema(brief: Brief, *, listed: bool) -> str:
+    # Building the parser of checks takes time that most crews need not pay.
+    from orkeon.grammar.checks import json_keys
+
+    keys = json_keys(brief.acceptance)
+    record = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
+    schema = record | {"type": ["object", "array"], "items": record} if listed else record
     return json.dumps(schema, ensure_ascii=False) if keys else ""

@@ -64,14 +64,6 @@ def recorded(folder: Path) -> dict[str, Any]:
         return {}
 
 
-def crew_edited(folder: Path) -> bool:
-    """Whether crew/ is no longer what was published, and so not what the recorded verdict judged."""
-    known = {path: mark for path, mark in _fingerprints(folder).items() if path.startswith("crew/")}
-    return files_under(folder, "crew") != sorted(known) or not all(
-        matches(_content(folder / path) or b"", mark) for path, mark in known.items()
-    )
-
-
 def orkeon_path() -> str:
     """The `orkeon` program of this installation."""
     for scheme in (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")):

@@ -13,6 +13,7 @@ from orkeon.compiler.record import RECORD, TeamRecord, notes_of, write_record
 from orkeon.compiler.roots import WORKSPACE, roots
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Program
+from orkeon.grammar.phrases import with_checks
 
 __all__ = ["Placement", "render_team"]
 
@@ -33,6 +34,9 @@ def render_team(
     if crew is None:
         raise ValueError("only a program with a crew makes a team")
     mounts = roots(crew)
+    # A check may read an input that no task does.
+    if brief and any(WORKSPACE in check for item in brief.acceptance for check in with_checks(item).checks):
+        mounts.setdefault(WORKSPACE, "ro")
     _refuse_unfit(placement, mounts)
     if crew_files is None:
         crew_files = render_crew(program, placement.format)

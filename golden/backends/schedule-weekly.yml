@@ -1,0 +1,54 @@
+source: |
+  crew offers "Greet the buyer" {
+    agent writer { role "Host"  goal "Be kind" }
+    task greet by writer { description "Say hello."  expect "One line" }
+  }
+placement:
+  schedule: weekly@sunday@00:00
+show: [schedule/*]
+files: |
+  ==> schedule/windows-task.xml
+  <?xml version="1.0"?>␍
+  <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">␍
+    <RegistrationInfo>␍
+      <Description>Offers</Description>␍
+    </RegistrationInfo>␍
+    <Triggers>␍
+      <CalendarTrigger>␍
+        <StartBoundary>2000-01-01T00:00:00</StartBoundary>␍
+        <ScheduleByWeek><DaysOfWeek><Sunday /></DaysOfWeek><WeeksInterval>1</WeeksInterval></ScheduleByWeek>␍
+      </CalendarTrigger>␍
+    </Triggers>␍
+    <Settings>␍
+      <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>␍
+      <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>␍
+      <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>␍
+      <StartWhenAvailable>true</StartWhenAvailable>␍
+    </Settings>␍
+    <Actions>␍
+      <Exec>␍
+        <Command>%SystemRoot%\System32\cmd.exe</Command>␍
+        <Arguments>/d /c .\run.cmd</Arguments>␍
+        <WorkingDirectory>/teams/offers</WorkingDirectory>␍
+      </Exec>␍
+    </Actions>␍
+  </Task>␍
+  ==> schedule/orkeon-offers.service
+  [Unit]
+  Description=Offers
+
+  [Service]
+  Type=oneshot
+  ExecStart=/bin/sh "/teams/offers/run.sh"
+  ==> schedule/orkeon-offers.timer
+  [Unit]
+  Description=Offers
+
+  [Timer]
+  OnCalendar=Sun *-*-* 00:00:00
+  Persistent=true
+
+  [Install]
+  WantedBy=timers.target
+  ==> schedule/cron.txt
+  0 0 * * 0 /bin/sh /teams/offers/run.sh # orkeon-offers
