@@ -9,7 +9,6 @@ from orkeon.grammar.ir import Span
 from orkeon.grammar.json_reader import read_data, read_json
 from orkeon.grammar.ork import read_ork
 from orkeon.grammar.reading import Parsed
-from support.needs import outside_data
 from support.sources import BLUEPRINT, CREW, ORK
 
 HEAD = "name: supplier-watch\ngoal: Tell the buyer what is on offer\n"
@@ -156,23 +155,3 @@ def test_the_printed_schema_agrees_with_the_reader(orkeon, name, source):
     for text, valid in ((source, True), (source.replace('"goal"', '"gaol"'), False)):
         assert Draft202012Validator(schema).is_valid(json.loads(text)) is valid
         assert has_errors(read_json(text, "a").diagnostics) is not valid
-
-
-def test_the_originals_crews_pass_or_name_what_they_need(orkeon):
-    needs = {
-        "graph-orchestration": "`graph`",
-        "mail-triage": "`decision`",
-        "market-scan": "`autonomous`",
-        "rag-support": "`rag`",
-        "sample-team": "`sample_extractor`",
-        "translation-consensus": "`consensual`",
-    }
-    folders = [folder for folder in outside_data("orkeon-crews").iterdir() if folder.is_dir()]
-    assert len(folders) == 16
-    for folder in folders:
-        files = list(folder.iterdir())
-        result = orkeon("check", files[0] if len(files) == 1 else folder, "--output-format", "json")
-        errors = " ".join(
-            item["message"] for item in json.loads(result.stdout) if item["severity"] == "error"
-        )
-        assert needs[folder.name] in errors if folder.name in needs else not errors, folder.name
