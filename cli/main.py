@@ -1,5 +1,6 @@
 """The `orkeon` command. Each subcommand is imported only when it is used."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -55,6 +56,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # Large crews make many objects and few cycles, and the default pace would rescan them over and over.
+    gc.set_threshold(100_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -130,7 +130,7 @@ def _given(brief: Path | None, blueprint: Path | None) -> Program:
     for path, part, name in ((brief, program.brief, "brief"), (blueprint, program.crew, "blueprint")):
         if path and part is None:
             raise OrkeonError(
-                "FORGE-LAYOUT", f"{path} holds no {name}; `orkeon schema {name}` shows its form"
+                "FORGE-USAGE", f"{path} holds no {name}; `orkeon schema {name}` shows its form"
             )
     return program if blueprint else Program(program.brief)
 

@@ -1,6 +1,7 @@
 """`orkeon schema`."""
 
 import json
+from importlib import resources
 
 import click
 
@@ -8,14 +9,19 @@ from orkeon.grammar.schemas import SCHEMAS, schema
 
 
 @click.command("schema")
-@click.argument("name", type=click.Choice(list(SCHEMAS)))
+@click.argument("name", type=click.Choice([*SCHEMAS, "events"]))
 def command(name: str) -> None:
-    """Print the JSON Schema of a brief, a blueprint or a single-file YAML crew.
+    """Print the JSON Schema of a brief, a blueprint, a single-file YAML crew or an event.
 
-    These are the schemas that `orkeon check` validates against.
+    The first three are the schemas that `orkeon check` validates against.
 
     \b
     Example:
       orkeon schema blueprint > blueprint.schema.json
     """
-    click.echo(json.dumps(schema(name), indent=2))
+    if name == "events":
+        click.echo(
+            resources.files("orkeon.forge").joinpath("events.schema.json").read_text("utf-8"), nl=False
+        )
+    else:
+        click.echo(json.dumps(schema(name), indent=2))
