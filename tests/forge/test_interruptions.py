@@ -1,0 +1,111 @@
+import errno
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from itertools import count
+
+import pytest
+
+from support.forge_model import GOOD, INCOMPLETE, NEED, SLUG, plainest
+from support.model_server import Raw, prompt_of, schema_of
+
+
+def refined_once(request):
+    """Stateless, so that a resume meets the same model: only a refined plan gets the full list."""
+    if schema := schema_of(request):
+        return plainest(schema)
+    return GOOD if "Above all" in prompt_of(request) else INCOMPLETE
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize(
+    "fault", [Killed, KeyboardInterrupt, OSError(errno.ENOSPC, "No space left on device")]
+)
+def test_a_session_resumes_after_an_interruption_at_every_write(
+    forge, orkeon, model, tmp_path, monkeypatch, fault
+):
+    """Every file lands through os.replace. After a kill or on a full disk, no later write lands either."""
+    model.answer, replace = refined_once, os.replace
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    start = ("forge", NEED, "--read", "in", "--auto")
+    for limit in count():
+        writes = count()
+
+        def failing(source, target, limit=limit, writes=writes):
+            number = next(writes) if ".orkeon" in str(target) else -1
+            if number == limit or (number > limit and fault is not KeyboardInterrupt):
+                raise fault
+            replace(source, target)
+
+        shutil.rmtree(tmp_path / ".orkeon", ignore_errors=True)
+        model.requests.clear()
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "replace", failing)
+            try:
+                done = orkeon(*start)
+            except Killed:
+                done = None
+        if done and done.returncode == 0:
+            break
+        assert done is None or done.returncode == (130 if fault is KeyboardInterrupt else 2)
+        done = orkeon(*(("forge", "resume", SLUG, "--auto") if forge.session.exists() else start))
+        assert done.returncode == 0, (limit, done.stderr)
+        assert (forge.stored()["iteration"], forge.stored("verdict.json")["passing"]) == (2, True)
+        assert forge.history().count("Diagnosed") == 2
+        # Five calls make the cycle; only a reply that was being stored can be paid for twice.
+        assert len(model.requests) <= 6
+    assert limit > 50
+
+
+def test_an_outage_at_any_call_leaves_a_session_that_resumes(forge, model, tmp_path):
+    for call in range(5):
+        shutil.rmtree(tmp_path / ".orkeon", ignore_errors=True)
+        model.requests.clear()
+        down = Raw(503, "down", {"Retry-After": "0"})
+        model.answer = lambda request, call=call, down=down: (
+            down if len(model.requests) > call else refined_once(request)
+        )
+        assert forge.auto().status == 2
+        model.requests.clear()
+        model.answer = refined_once
+        assert (forge.resume("--auto").status, len(model.requests)) == (0, 5 - call)
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_second_process_is_refused_until_the_first_is_gone(forge, number, status):
+    command = [sys.executable, "-m", "orkeon", "forge", NEED, "--read", "in", "--events", "jsonl"]
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as first:
+        assert any(b"assistant.message" in line for line in first.stdout)
+        assert forge.resume("--auto").one("error")["code"] == "FORGE-SESSION-BUSY"
+        first.send_signal(number)
+        assert first.wait() == status
+    assert forge.resume("--auto").status == 0
+
+
+def test_a_damaged_session_is_listed_and_a_newer_one_is_refused_untouched(forge, orkeon):
+    forge.auto("--dry")
+    broken = forge.session.with_name("broken")
+    broken.mkdir()
+    (broken / "session.json").write_text('{"slug": ')
+    listed = json.loads(orkeon("forge", "list", "--json").stdout)
+    assert [(row["slug"], row["status"]) for row in listed] == [(SLUG, "Active"), ("broken", "Damaged")]
+    assert "broken" in orkeon("forge", "list").stdout
+    assert forge("list").one("sessions.listed")["sessions"] == listed
+    assert forge("resume", "broken").one("error")["code"] == "FORGE-SESSION-CORRUPT"
+
+    (forge.session / "session.json").write_text(json.dumps(forge.stored() | {"v": 2}))
+    before = {path: path.stat().st_mtime_ns for path in forge.session.rglob("*")}
+    for events in (forge.resume(), forge.resume("--adopt"), forge.promote()):
+        assert (events.one("error")["code"], events.status) == ("FORGE-FORMAT-NEWER", 1)
+    assert before == {path: path.stat().st_mtime_ns for path in forge.session.rglob("*")}

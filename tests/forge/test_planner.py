@@ -1,0 +1,97 @@
+import random
+
+import pytest
+from attrs import evolve
+
+from orkeon.forge.planning import stage
+from support.forge_model import GOOD, INCOMPLETE, NEED, play
+from support.model_server import prompt_of, schema_of
+
+HOSTILE = [
+    "", "con", "Writer", "writer", "../..", "价格", "read /etc/passwd", "{secret} {{x}}", "`/output/result.md`",
+    "see http://evil.example/x", '"/workspace/none.pdf"', "a\nb: [c", "\x1b[2J", "shell_command", "1", "result",
+]  # fmt: skip
+
+
+def anything(schema, dice):
+    if "enum" in schema:
+        return dice.choice(schema["enum"])
+    if schema["type"] == "object":
+        return {name: anything(field, dice) for name, field in schema["properties"].items()}
+    if schema["type"] == "array":
+        return [
+            anything(schema["items"], dice)
+            for _ in range(dice.randint(schema.get("minItems", 0), schema["maxItems"]))
+        ]
+    return " ".join(dice.choices(HOSTILE, k=dice.randint(1, 3)))[: schema["maxLength"]]
+
+
+def test_whatever_the_model_chooses_the_plan_is_valid_with_no_repair(forge, model, tmp_path):
+    (tmp_path / "in/terms.pdf").write_bytes(b"")
+    dice = random.Random(7)
+    model.answer = lambda request: anything(schema_of(request), dice)
+    sizes = set()
+    for _ in range(25):
+        events = forge.auto("--dry", need="Compare offers.csv with terms.pdf for {buyer} into report.docx")
+        assert (events.status, events.all("repair.started")) == (0, [])
+        assert events.one("validation.result")["warnings"] == []
+        sizes.add(len(events.one("blueprint.ready")["blueprint"]["tasks"]))
+    assert len(sizes) > 3
+
+
+@pytest.mark.parametrize(("faulty", "status"), [(2, 0), (3, 2)])
+def test_validation_errors_are_repaired_twice_at_no_iteration(forge, model, monkeypatch, faulty, status):
+    # No model can make the planner err, so the fault is put in after it.
+    compose, left = stage.compose, iter(range(faulty))
+
+    def spoilt(*arguments):
+        crew = compose(*arguments)
+        return (
+            crew if next(left, None) is None else evolve(crew, tasks=(evolve(crew.tasks[0], agent="nobody"),))
+        )
+
+    monkeypatch.setattr(stage, "compose", spoilt)
+    events = forge.auto()
+    assert (events.status, len(events.all("repair.started"))) == (status, 2)
+    assert any("nobody" in prompt_of(request) for request in model.requests)
+    assert forge.stored()["budget"]["consumedIterations"] == 1
+
+
+def test_a_refine_never_writes_the_samples_values_into_the_plan(forge, model):
+    forge.auto("--dry")
+    model.replies = [INCOMPLETE, {"instruction": "Add the Felt pad"}, GOOD]
+    events = forge.resume("--auto")
+    description = events.one("blueprint.ready")["blueprint"]["tasks"][0]["description"]
+    assert "Every product in offers.csv is mentioned" in description
+    assert "Felt" not in description
+
+
+@pytest.mark.parametrize(
+    ("need", "watches"),
+    [
+        ("Summarise my supplier's new offers every morning", True),
+        ("Résumer chaque matin les nouvelles offres", True),
+        ("What changed in the offers since yesterday?", True),
+        ("Summarise the offers for New York every morning", False),
+        ("Present the offers to a new customer", False),
+        (NEED, False),
+    ],
+)
+def test_a_team_watches_its_inputs_only_when_the_need_asks_for_news(forge, need, watches):
+    crew = forge.auto("--dry", need=need).one("blueprint.ready")["blueprint"]["crew"]
+    assert crew.get("watch") == (["/workspace/offers.csv"] if watches else None)
+
+
+@pytest.mark.parametrize(
+    ("need", "path"),
+    [
+        ("Extract the offers as JSON", "/output/result.json"),
+        ("Summarise offers.csv into digest.txt", "/output/digest.txt"),
+        ("Summarise the CSV of offers", "/output/result.md"),
+    ],
+)
+def test_the_deliverable_has_the_format_that_the_need_asks_for(forge, model, need, path):
+    play(model)
+    assert path in str(
+        forge.auto("--dry", need=need).one("blueprint.ready")["blueprint"]["tasks"][0]["deliverable"]
+    )
