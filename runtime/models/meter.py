@@ -75,7 +75,8 @@ class Metered:
         meter = self.meter
         meter.check()
         if meter.max_seconds:
-            request = evolve(request, seconds=meter.max_seconds - meter.seconds)
+            left = meter.max_seconds - meter.seconds
+            request = evolve(request, seconds=min(left, request.seconds or left))
         if meter.max_tokens:
             request = evolve(request, tokens_left=meter.max_tokens - meter.tokens)
         try:
