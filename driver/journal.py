@@ -18,6 +18,7 @@ from orkeon.grammar.errors import OrkeonError
 WORK = ".orkeon-update"
 _JOURNAL = "added.json"
 _PATIENCE_SECONDS = 60
+_ATTEMPTS = 10
 
 
 def recover(folder: Path) -> None:
@@ -35,20 +36,29 @@ def updating(folder: Path) -> Iterator[None]:
     work = folder / WORK
     if work.is_symlink():
         raise OrkeonError("FORGE-PROMOTE-FAILED", f"{work} is a link, which orkeon did not make; remove it")
+    lock = FileLock(work / "lock", timeout=_PATIENCE_SECONDS)
+    for attempts_left in reversed(range(_ATTEMPTS)):
+        try:
+            lock.acquire()
+            break
+        except Timeout:
+            message = f"another process is updating {folder}; try again later"
+            raise OrkeonError("FORGE-PROMOTE-FAILED", message) from None
+        except (FileNotFoundError, FileExistsError):
+            # The last holder removed the work folder just as this process was opening the lock in it.
+            if not attempts_left:
+                raise
     try:
-        with FileLock(work / "lock", timeout=_PATIENCE_SECONDS):
+        _undo(folder)
+        try:
+            yield
+        finally:
             _undo(folder)
-            try:
-                yield
-            finally:
-                _undo(folder)
-                # Windows refuses, and the lock removes its file itself there.
-                with suppress(OSError):
-                    (work / "lock").unlink()
-    except Timeout:
-        message = f"another process is updating {folder}; try again later"
-        raise OrkeonError("FORGE-PROMOTE-FAILED", message) from None
     finally:
+        # Windows refuses, and the lock removes its file itself there.
+        with suppress(OSError):
+            (work / "lock").unlink()
+        lock.release()
         with suppress(OSError):
             work.rmdir()
 

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -120,6 +121,14 @@ def test_nothing_outside_the_folder_is_touched(team, versions, tmp_path):
     (team / "crew").symlink_to(outside)
     with pytest.raises(OrkeonError, match="is a link"):
         publish(team, versions[1])
+
+
+def test_updates_at_the_same_time_take_turns(team, versions, tmp_path):
+    with ThreadPoolExecutor(4) as pool:
+        reports = list(pool.map(lambda files: publish(tmp_path / "shared", files), versions * 6))
+    assert not any(published.backups or published.kept for published in reports)
+    publish(tmp_path / "shared", versions[0])
+    assert tree(tmp_path / "shared") == tree(team)
 
 
 def fail_at(patch, step, fault, calls):
