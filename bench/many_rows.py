@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.model_server import ModelServer, prompt_of
 
 TEAM = """
-brief "Label each order" { must A1 "The output is valid JSON" }
+brief "Label each order" { input order "The order"  must A1 "The output is valid JSON" }
 crew labels "Label each order" {
   agent clerk { role "Clerk" goal "Be exact" }
   task label by clerk { description "Label {order}." expect "JSON" deliver "/output/label.json" }

@@ -117,12 +117,14 @@ def _with_examples(order: Order, settings: Settings) -> tuple[Order, list[str]]:
     examples = {name.casefold(): value for name, value in order.brief.sample.items()} if order.brief else {}
     warnings = []
     for name in unfilled(order.crew, job_for(order, settings)):
-        if (example := examples.get(name.casefold())) is None:
-            warnings.append(f"{{{name}}} stays as typed; --var {name}=<value> fills it in")
-        else:
+        if (example := examples.get(name.casefold())) is not None:
             warnings.append(f"no --var {name}=<value>: using the brief's example, {example!r}")
             order = with_variables(order, {name: example})
     return order, warnings
+
+
+def _stays(name: str) -> str:
+    return f"{{{name}}} has no value and stays as typed; --var {name}=<value> fills it in"
 
 
 def _start(emit: Emit, warnings: list[str], inputs: int | None = None) -> None:
@@ -142,7 +144,9 @@ def _model(options: Options, emit: Emit, wrap: Callable[[Model], Model] = lambda
 def _one(options: Options, order: Order, team: Path | None, report: Report, emit: Emit) -> None:
     settings = options.settings()
     order, warnings = _with_examples(order, settings)
-    preflight(order.crew, job_for(order, settings))
+    job = job_for(order, settings)
+    preflight(order.crew, job)
+    warnings += map(_stays, unfilled(order.crew, job))
     if options.resume and not team:
         raise OrkeonError("RUN-NO-TEAM", "only a team folder can resume; `orkeon compile` makes one")
     journal = None if options.replay or team is None else open_journal(team, options.resume)
@@ -177,7 +181,7 @@ def _many(options: Options, source: Path, order: Order, report: Report, emit: Em
     order, warnings = _with_examples(order, settings) if source.is_dir() else (order, [])
     job = job_for(order, settings)
     items = find_items(source, order, settings.private_files)
-    check_batch(order, job, items)
+    warnings += map(_stays, check_batch(order, job, items))
     with ExitStack() as stack:
         if options.cluster:
             executor, threads = stack.enter_context(cluster_executor(options.cluster))

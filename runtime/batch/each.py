@@ -16,7 +16,7 @@ from orkeon.runtime.batch.ledger import Ledger
 from orkeon.runtime.batch.work import Done
 from orkeon.runtime.events import Emit
 from orkeon.runtime.run.job import Job
-from orkeon.runtime.run.preflight import filled, input_paths, require_roots, require_variables
+from orkeon.runtime.run.preflight import filled, input_paths, require_roots, require_variables, unfilled
 from orkeon.runtime.run.sources import root_of
 from orkeon.runtime.team.order import Order, with_variables
 from orkeon.runtime.team.state import STATUS, exclusive
@@ -59,8 +59,8 @@ class Summary:
         }
 
 
-def check_batch(order: Order, job: Job, items: Rows | Files) -> None:
-    """Refuse what would fail for every input alike."""
+def check_batch(order: Order, job: Job, items: Rows | Files) -> list[str]:
+    """Refuse what would fail for every input alike. Gives the placeholders that will stay as typed."""
     mounted = {root: mount.writable for root, mount in job.mounts.roots.items()}
     needs_output = evolve(order.crew, mounts=(*order.crew.mounts, OUTPUT))
     require_roots(needs_output, mounted | ({items.root: False} if items.root else {}))
@@ -68,9 +68,9 @@ def check_batch(order: Order, job: Job, items: Rows | Files) -> None:
         raise OrkeonError(
             "RUN-MOUNT-MISSING", f"--each writes to '{OUTPUT}'; pass --mount <folder>:{OUTPUT}:rw"
         )
-    require_variables(
-        order.crew, evolve(job, variables=with_variables(order, next(iter(items)).variables).variables)
-    )
+    first = evolve(job, variables=with_variables(order, next(iter(items)).variables).variables)
+    require_variables(order.crew, first)
+    return unfilled(order.crew, first)
 
 
 def run_each(order: Order, job: Job, items: Rows | Files, workforce: Workforce, emit: Emit) -> Summary:

@@ -1,13 +1,14 @@
 """The rows of a table or the files of a folder, as the inputs of separate runs."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from pathlib import Path, PurePosixPath
+from zlib import crc32
 
 from attrs import field, frozen
 
+from orkeon.compiler.backends.placement import slugify
 from orkeon.compiler.roots import WORKSPACE
 from orkeon.grammar.errors import OrkeonError
 from orkeon.rules.catalogue import suffix
@@ -133,9 +134,10 @@ def _folder_names(labels: Iterable[str]) -> Iterator[str]:
     """A name for each label, distinct and valid on any file system, that outlasts a change of order."""
     uses: dict[str, int] = {}
     for label in labels:
-        plain = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", label).lower()))[:60] or "input"
+        # ASCII, because a scheduler's locale may allow nothing else in a file name.
+        plain = slugify(label) or f"input-{crc32(ascii(label).encode()):08x}"
         if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", plain):
-            plain += "_"
+            plain += "-0"
         name = plain
         if plain in uses:
             uses[plain] = next(n for n in count(uses[plain] + 1) if f"{plain}-{n}" not in uses)

@@ -148,7 +148,7 @@ class Piecework:
                 break
             try:
                 texts = [self._merge_group(group) for group in groups]
-            except ReplyCut:
+            except (ReplyCut, PromptTooLong):
                 break
         if joined := self._end_to_end(texts):
             return joined

@@ -95,7 +95,10 @@ def require_variables(crew: Crew, job: Job) -> None:
     declared = {name.casefold() for name in job.declared}
     if missing := [name for name in unfilled(crew, job) if name.casefold() in declared]:
         flags = " ".join(f"--var {name}=<value>" for name in missing)
-        raise OrkeonError("RUN-INPUT-MISSING", f"no value for {', '.join(missing)}; pass {flags}")
+        raise OrkeonError(
+            "RUN-INPUT-MISSING",
+            f"no value for {', '.join(missing)}; pass {flags}, or with --each add the column",
+        )
 
 
 def _require_input(path: str, job: Job) -> None:
