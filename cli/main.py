@@ -2,6 +2,7 @@
 
 import gc
 import io
+import signal
 import sys
 from importlib import import_module
 
@@ -58,6 +59,8 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # Large crews make many objects and few cycles, and the default pace would rescan them over and over.
     gc.set_threshold(100_000)
+    # A scheduler stops a run with SIGTERM: it then ends as on Ctrl-C, and is logged.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -38,6 +38,17 @@ class Meter:
     def seconds(self) -> float:
         return self.earlier_seconds + (0 if self._started is None else time.monotonic() - self._started)
 
+    @property
+    def cost(self) -> dict[str, int | None]:
+        """The fields of a `cost.updated` event."""
+        return {
+            "tokens": self.tokens,
+            "promptTokens": self.prompt_tokens,
+            "completionTokens": self.completion_tokens,
+            "estimatedTokens": self.estimated_tokens,
+            "budgetRemaining": max(0, self.max_tokens - self.tokens) if self.max_tokens else None,
+        }
+
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Stop the clock while waiting for the user."""
