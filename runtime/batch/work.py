@@ -43,7 +43,10 @@ def work_on(order: Order, files: Mapping[str, bytes], settings: Settings, model:
         own = {mount.root: True for mount in order.mounts if mount.root in output_roots(order.crew)}
         own |= {root_of(path): False for path in files}
         mounts = [Mount(Path(folder, root.lstrip("/")), root, writable) for root, writable in own.items()]
-        order = evolve(order, mounts=(*(mount for mount in order.mounts if mount.root not in own), *mounts))
+        kept = [mount for mount in order.mounts if mount.root not in own]
+        # The other inputs' results may lie within a folder that this run reads.
+        results = [mount.folder for mount in order.mounts if own.get(mount.root)]
+        order = evolve(order, mounts=(*kept, *mounts), hidden=(*order.hidden, *results))
         try:
             outcome = carry_out(order, settings, capped(model, order, settings))
         except OrkeonError as error:

@@ -71,14 +71,7 @@ def capped(model: Model, order: Order, settings: Settings, emit: Emit = silent) 
         settings.max_tokens if order.max_tokens is None else order.max_tokens,
         settings.max_seconds if order.max_seconds is None else order.max_seconds,
     )
-    meter.on_spend = lambda: emit(
-        "cost.updated",
-        tokens=meter.tokens,
-        promptTokens=meter.prompt_tokens,
-        completionTokens=meter.completion_tokens,
-        estimatedTokens=meter.estimated_tokens,
-        budgetRemaining=max(0, meter.max_tokens - meter.tokens) if meter.max_tokens else None,
-    )
+    meter.on_spend = lambda: emit("cost.updated", **meter.cost)
     return Metered(model, meter)
 
 

@@ -171,3 +171,10 @@ def test_each_of_the_originals_crews_that_passes_check_runs(orkeon, model):
         if orkeon("check", target).returncode == 0:
             statuses[folder.name] = orkeon("run", target, *MOUNTS).returncode
     assert statuses and statuses == dict.fromkeys(statuses, 0)
+
+
+def test_a_models_or_a_crews_text_cannot_act_on_the_terminal(orkeon, model):
+    model.replies = ["one\x1b[2Jtwo"]
+    done = orkeon("run", write_crew({"a": task()}, agent={"role": "Clerk\u202e"}))
+    assert "two" in done.stdout and "Clerk" in done.stderr
+    assert not {"\x1b", "\u202e", "\r"} & set(done.stdout + done.stderr)

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -111,6 +113,21 @@ def test_a_resume_after_a_lasting_rate_limit_pays_only_for_what_is_left(orkeon, 
     assert [entry["success"] for entry in last_run(Path("team"))["tasks"]] == [True, True, False]
     model.replies, model.requests = ["3"], []
     assert (orkeon("run", "team", "--resume").stdout, len(model.requests)) == ("3\n", 1)
+
+
+def test_a_run_that_its_scheduler_stops_is_logged_and_frees_the_lock(orkeon, model):
+    crew = write_crew({key: task() for key in "ab"}, process="parallel")
+    orkeon("compile", crew, "--out", "team")
+    asked, over = threading.Event(), threading.Event()
+    model.answer = lambda request: asked.set() or str(over.wait(60))
+    with subprocess.Popen([sys.executable, "-m", "orkeon", "run", "team"]) as process:
+        assert asked.wait(30)
+        assert orkeon("run", "team").returncode == 1
+        process.terminate()
+        assert process.wait(30) == 130
+    over.set()
+    assert orkeon("run", "team").returncode == 0
+    assert [line["status"] for line in log(Path("team"))] == ["refused", "interrupted", "ok"]
 
 
 def test_only_new_changed_and_gone_rows_reach_the_model(watcher, day, model):
