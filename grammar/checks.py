@@ -243,7 +243,8 @@ def json_keys(criteria: Iterable[Criterion]) -> tuple[str, ...]:
     from orkeon.grammar.phrases import with_checks
 
     keys: list[str] = []
-    for criterion in criteria:
+    # Every compile comes through here, and need not parse statements that cannot be about keys.
+    for criterion in (c for c in criteria if c.checks or re.search("(?i)json|key|cl[eé]", c.statement)):
         for source in (source for source in with_checks(criterion).checks if "keys" in source):
             try:
                 parts = tree.conjuncts(parse_check(source))

@@ -56,7 +56,7 @@ _PATTERNS = {
 
 def counts(text: str, unit: str) -> list[int]:
     if unit in _PATTERNS:
-        return [len(re.findall(pattern, text.strip(), re.MULTILINE)) for pattern in _PATTERNS[unit]]
+        return [len(re.findall(pattern, text, re.MULTILINE)) for pattern in _PATTERNS[unit]]
     if unit == "bullets" and not layout.parts(text, "bullet")[0]:
         # Some call the items of a numbered list bullets.
         return [0, *counts(text, "numbered-items")]
@@ -75,6 +75,7 @@ def counts(text: str, unit: str) -> list[int]:
 
 
 def count(check: Count, text: str) -> Outcome:
+    text = text.strip()
     found = counts(text, check.unit)
     result = agreed(map(check.bound.allows, found))
     noun = UNITS[check.unit][found[0] != 1 or result == "unverified"]

@@ -31,6 +31,7 @@ _MONTHS = (
 _MONTH = rf"(?i:{'|'.join(_MONTHS)})\b"
 _ORDINAL = "(?:st|nd|rd|th|er)?"
 _MONEY = r"[€$£¥]|(?i:eur|usd|gbp|chf|cad|euro|dollar|pound|cent|centime)s?(?![a-z])"
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，", "0123456789.,")
 _SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9, "milliard": 10**9}
 _DIGITS = r"[0-9]+(?:[.,'’][0-9]+|[ \u00a0\u202f\u2009][0-9]{3}(?![0-9]))*"
 _FIGURE = re.compile(
@@ -64,7 +65,7 @@ class Figure:
 
 def without_numbering(text: str) -> str:
     """Links and list numbers blanked out, every position kept. `Step 7:` is numbering only after a 6."""
-    text = URL.sub(lambda url: " " * len(url[0]), text)
+    text = URL.sub(lambda url: " " * len(url[0]), text.translate(_FULL_WIDTH))
     marks = {
         (mark.lastgroup, int(mark[mark.lastgroup or 0].lstrip("("))) for mark in _NUMBERING.finditer(text)
     }
@@ -92,6 +93,7 @@ def figures(text: str, default_mark: str = ".") -> list[Figure]:
 
 
 def cell_figures(cell: str, mark: str) -> list[Figure]:
+    cell = cell.translate(_FULL_WIDTH)
     if values := readings(cell):
         value = values.get(mark or ".", next(iter(values.values())))
         others = [other for other in values.values() if not mark] + [abs(value)]

@@ -56,6 +56,26 @@ def test_each_wording_compiles_to_its_label():
     assert faults == {}
 
 
+MEANINGFUL = [
+    (text.rstrip("."), label[2:]) for text, label in wordings() if label[0] == "=" and label != "= nothing"
+]
+
+
+@given(
+    st.sampled_from(MEANINGFUL), st.sampled_from([", ", " and ", " et ", "; "]), st.sampled_from(MEANINGFUL)
+)
+def test_two_wordings_joined_mean_both_or_are_left_open(first, link, second):
+    assert outcome(first[0] + link + second[0], f"= {first[1]} and {second[1]}") != "wrong"
+
+
+@given(
+    st.sampled_from(MEANINGFUL),
+    st.sampled_from(["{}, unless it is urgent", "If you can, {}", "{} sauf le lundi", "In the title, {}"]),
+)
+def test_a_condition_leaves_a_wording_to_the_judge(wording, frame):
+    assert outcome(frame.format(wording[0]), "= nothing") == "right"
+
+
 def test_every_measurable_criterion_of_the_needs_is_settled_by_checks():
     briefs = [json.loads(path.read_bytes()) for path in outside_data("needs").glob("*/brief.json")]
     criteria = [with_checks(Criterion(**item)) for brief in briefs for item in brief["acceptance"]]
@@ -114,3 +134,8 @@ def test_any_run_of_words_gives_valid_checks_or_none(words):
 @pytest.mark.parametrize("statement", ["no commas, " * 5000, "(" * 900, 'Mentions "a" ' + '"a" ' * 200])
 def test_a_huge_statement_is_left_alone(statement):
     assert with_checks(Criterion("A1", statement)).checks == ()
+
+
+def test_the_longest_list_is_within_the_parsers_depth():
+    statement = "No " + "commas, " * 30 + "or emojis"
+    assert with_checks(Criterion("A1", statement)).checks == ("commas = 0", "emojis = 0")

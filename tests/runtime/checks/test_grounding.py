@@ -52,6 +52,7 @@ CASES = [
         ],
         [
             "Brass hinge: 2.45",
+            "Brass hinge: ２.４５",
             "Brass hinge: 12.40",
             "Brass hinge: 24",
             "Brass hinge: 2",
