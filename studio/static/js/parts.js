@@ -1,0 +1,98 @@
+// The small pieces that every page is made of.
+
+import { h, svg } from "./dom.js";
+import { redraw, state } from "./state.js";
+import { knows, t } from "./words.js";
+
+const ICONS = {
+  met: "M3.5 8.5l3 3 6-7",
+  unmet: "M4.5 4.5l7 7m0-7l-7 7",
+  unverified: "M5.8 6a2.2 2.2 0 1 1 3.3 1.9c-.7.4-1.1.8-1.1 1.6m0 2.4v.1",
+  folder: "M2 4h4l1.5 1.5H14V12.5H2z",
+  file: "M4 2h5l3 3v9H4zM9 2v3h3",
+  up: "M8 13V3M4 7l4-4 4 4",
+  next: "M6 4l4 4-4 4",
+};
+
+export const icon = (name) =>
+  svg("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+export const mark = (result) => h(`span.mark.${result}`, { role: "img", "aria-label": t(result) }, icon(result));
+export const spinner = () => h("span.spinner", { "aria-hidden": "true" });
+export const badge = (text, tone = "") => h(`span.badge.${tone}`, text);
+export const actions = (...buttons) => h("div.actions", buttons);
+export const fact = (label, ...value) => value.flat().some(Boolean) && h("div", h("dt", label), h("dd", value));
+export const intro = (title, text) => h("header.intro", h("h2", title), text && h("p", text));
+export const waiting = (text) => h("p.waiting", { role: "status" }, spinner(), text);
+
+// With no `onclick` it submits its form. It is never `disabled`, which would drop the keyboard's focus.
+export function button(label, onclick, style = "", attributes = {}) {
+  const type = onclick ? "button" : "submit";
+  return h(`button.${style}`, { type, onclick, "aria-disabled": state.pending && "true", ...attributes }, label);
+}
+
+export function form(tag, submit, ...children) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  return h(`form.${tag}`, { onsubmit }, children);
+}
+
+// `slot` has get and set, as a draft does.
+export function input(tag, slot, attributes, ...children) {
+  const oninput = ({ target }) => {
+    slot.set(target.value);
+    redraw();
+  };
+  return h(tag, { ...attributes, value: slot.get(), oninput }, children);
+}
+
+export const select = (slot, attributes, choices) =>
+  input("select", slot, attributes, choices.map(([value, label]) => h("option", { value }, label)));
+
+export function field(label, control, ...below) {
+  const target = control.id || control.querySelector("[id]").id;
+  return h("div.field", h("label", { for: target }, label), control, below);
+}
+
+export function submitOnEnter(event) {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+}
+
+export function command(text) {
+  const copy = async ({ target }) => {
+    getSelection().selectAllChildren(target.previousSibling);
+    await navigator.clipboard.writeText(text);
+    target.textContent = t("copied");
+  };
+  return h("div.command", h("code", text), button(t("copy"), copy, "small"));
+}
+
+export const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+
+// The engine writes names between backticks.
+export const ticked = (text) => sentence(text).split("`").map((part, n) => (n % 2 ? h("code", part) : part));
+
+export function problem(error) {
+  if (!error) return null;
+  const [title, help] = ["error", "help"].map((kind) => knows(`${kind}.${error.code}`) && t(`${kind}.${error.code}`));
+  return h(
+    "div.notice.bad",
+    { role: "alert" },
+    h("strong", title || t("error")),
+    h("p", ticked(help || error.message)),
+    error.code === "FORGE-LLM-UNAVAILABLE" && [h("p", t("model.check")), command("orkeon doctor")],
+  );
+}
+
+export const warnings = (texts) => texts.map((text) => h("div.notice.warn", h("p", ticked(text))));
+
+export const diagnostic = (item) =>
+  h(
+    `div.notice.${item.severity === "error" ? "bad" : "warn"}`,
+    { role: item.severity === "error" && "alert" },
+    h("p", ticked(item.message)),
+    item.help && h("p.hint", ticked(item.help)),
+  );
