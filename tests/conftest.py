@@ -24,6 +24,13 @@ def private_user_folders(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
 
 
+@pytest.fixture(autouse=True)
+def quick_property_tests(request, monkeypatch):
+    """pytest-golden's hook describes every passing assert, even the huge ones inside hypothesis."""
+    if request.node.get_closest_marker("hypothesis"):
+        monkeypatch.setattr("_pytest.assertion.util._assertion_pass", None)
+
+
 @pytest.fixture
 def model(monkeypatch):
     """A scripted model server, which `orkeon` is set up to use."""
