@@ -1,8 +1,9 @@
-"""The dependency graph of the tasks. Nothing here recurses, and reachability is never tabulated."""
+"""The dependency graph of the tasks. Nothing here recurses."""
 
 import heapq
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 
 def run_order(needs: Mapping[str, Sequence[str]]) -> Iterator[str]:
@@ -24,25 +25,17 @@ def run_order(needs: Mapping[str, Sequence[str]]) -> Iterator[str]:
 
 
 class TaskGraph:
-    """One depth-first pass (Tarjan's) finds the cycles and numbers the tasks for `reaches`."""
+    """One depth-first pass (Tarjan's) puts the tasks of each cycle in one group, and any other task alone."""
 
     def __init__(self, needs: Mapping[str, Sequence[str]]) -> None:
         self.needs = {key: [other for other in others if other in needs] for key, others in needs.items()}
         self.rank = {key: place for place, key in enumerate(run_order(needs))}
         self._entered: dict[str, int] = {}
-        # The last number given below a task: its subtree is the range from `_entered` to here.
-        self._last: dict[str, int] = {}
-        # Groups are numbered as they close, so a task's dependencies never have a higher number.
+        # In the order that groups close, so a task never comes before a group that it depends on.
         self._group: dict[str, int] = {}
-        # The lowest group that a task can reach, which rules out whole branches.
-        self._floor: dict[str, int] = {}
-        needed = {other for others in self.needs.values() for other in others}
-        # Starting from the final tasks makes the subtrees large, which is what answers `reaches`.
-        for key in sorted(self.needs, key=needed.__contains__):
+        for key in self.needs:
             if key not in self._entered:
                 self._visit(key)
-        for key in self.rank:
-            self._floor[key] = min([self._group[key], *(self._floor[other] for other in self.needs[key])])
 
     def _visit(self, root: str) -> None:
         low: dict[str, int] = {}
@@ -52,7 +45,7 @@ class TaskGraph:
         def enter(key: str) -> None:
             low[key] = self._entered[key] = len(self._entered)
             unassigned.append(key)
-            path.append((key, reversed(self.needs[key])))
+            path.append((key, iter(self.needs[key])))
 
         enter(root)
         while path:
@@ -60,7 +53,6 @@ class TaskGraph:
             other = next(others, None)
             if other is None:
                 path.pop()
-                self._last[key] = len(self._entered) - 1
                 if path:
                     low[path[-1][0]] = min(low[path[-1][0]], low[key])
                 if low[key] == self._entered[key]:
@@ -76,15 +68,16 @@ class TaskGraph:
         """Whether `task` depends on `other`, directly or not."""
         if task not in self.needs or other not in self.needs:
             return False
-        pending, seen = list(self.needs[task]), set()
-        while pending:
-            key = pending.pop()
-            if self._entered[key] <= self._entered[other] <= self._last[key]:
-                return True
-            if key not in seen and self._floor.get(key, 0) <= self._group[other] <= self._group[key]:
-                seen.add(key)
-                pending += self.needs[key]
-        return False
+        return bool(self._upstream[self._group[task]] >> self._group[other] & 1)
+
+    @cached_property
+    def _upstream(self) -> list[int]:
+        """For each group, one bit for each group that it depends on: at most 7 MB for 10,000 tasks."""
+        upstream = [0] * len(self._group)
+        for key, group in self._group.items():
+            for other in self.needs[key]:
+                upstream[group] |= upstream[self._group[other]] | 1 << self._group[other]
+        return upstream
 
     def cycles(self) -> Iterator[list[str]]:
         """For each knot, the shortest path from its first declared task back to that task."""
