@@ -1,7 +1,3 @@
-"""The generated parts of the manual. `pytest --update-goldens` rewrites them."""
-
-import re
-
 import pytest
 
 from orkeon.rules.catalogue import UNIMPLEMENTED, catalogue
@@ -10,7 +6,7 @@ from orkeon.runtime.documents import limits
 from orkeon.runtime.documents.reading import read_document
 from orkeon.runtime.mounts_names import HIDDEN_NAMES
 from orkeon.runtime.tools import fetch, files, mcp_client, programs, query
-from support.needs import ROOT
+from support.manual import assert_current
 
 
 def code(names):
@@ -62,12 +58,4 @@ def hidden_names():
     [("tools", tool_table), ("tools", limit_table), ("tools", table_example), ("security", hidden_names)],
 )
 def test_the_page_is_current(page, part, pytestconfig):
-    path = ROOT / "docs" / f"{page}.md"
-    before, current, after = re.fullmatch(
-        rf"(.*<!-- generated: {part.__name__} -->\n)(.*?)(<!-- end -->.*)", path.read_text("utf-8"), re.DOTALL
-    ).groups()
-    expected = "\n".join(part()) + "\n"
-    if pytestconfig.getoption("--update-goldens"):
-        path.write_text(before + expected + after, "utf-8")
-    else:
-        assert current == expected
+    assert_current(page, part, pytestconfig)
