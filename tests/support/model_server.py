@@ -23,7 +23,7 @@ def completion(text="", tool_calls=(), finish="stop"):
             {"id": f"call{n}", "type": "function", "function": {"name": name, "arguments": arguments}}
             for n, (name, arguments) in enumerate(tool_calls)
         ]
-    usage = {"prompt_tokens": 100, "completion_tokens": 20}
+    usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
     return Raw(200, {"choices": [{"message": message, "finish_reason": finish}], "usage": usage})
 
 
