@@ -64,4 +64,7 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    # Python's last collections would take a quarter of a short run, to free what the system frees anyway.
+    gc.freeze()
+    sys.exit(status)
