@@ -10,12 +10,12 @@ from orkeon.compiler.backends.placement import IGNORE_HEADER, Placement, folder_
 from orkeon.compiler.backends.schedule import render_schedule
 from orkeon.compiler.fingerprint import fingerprint
 from orkeon.compiler.record import RECORD, TeamRecord, notes_of, write_record
-from orkeon.compiler.roots import WORKSPACE, roots
+from orkeon.compiler.roots import WORKSPACE, Rights, roots
 from orkeon.grammar.errors import OrkeonError
-from orkeon.grammar.ir import Program
+from orkeon.grammar.ir import Brief, Crew, Program
 from orkeon.grammar.phrases import with_checks
 
-__all__ = ["Placement", "render_team"]
+__all__ = ["Placement", "render_team", "team_roots"]
 
 # A root cannot take a name that the team folder uses for something else.
 _TAKEN = {"crew", "input", "schedule", "history", "backups", "run.sh", "run.cmd", "forge.md", RECORD}
@@ -33,10 +33,7 @@ def render_team(
     brief, crew = program.brief, program.crew
     if crew is None:
         raise ValueError("only a program with a crew makes a team")
-    mounts = roots(crew)
-    # A check may read an input that no task does.
-    if brief and any(WORKSPACE in check for item in brief.acceptance for check in with_checks(item).checks):
-        mounts.setdefault(WORKSPACE, "ro")
+    mounts = team_roots(brief, crew)
     _refuse_unfit(placement, mounts)
     if crew_files is None:
         crew_files = render_crew(program, placement.format)
@@ -67,6 +64,14 @@ def render_team(
         f"{folder_of(root)}/": b"" for root in mounts if not (root == WORKSPACE and placement.workspace)
     }
     return files | {RECORD: write_record(record)} | folders
+
+
+def team_roots(brief: Brief | None, crew: Crew) -> dict[str, Rights]:
+    mounts = roots(crew)
+    # A check may read an input that no task does.
+    if brief and any(WORKSPACE in check for item in brief.acceptance for check in with_checks(item).checks):
+        mounts.setdefault(WORKSPACE, "ro")
+    return mounts
 
 
 def _refuse_unfit(placement: Placement, mounts: Iterable[str]) -> None:
