@@ -1,6 +1,6 @@
 """What the page may ask for, and the `orkeon` command that each request becomes.
 
-A user's words travel on stdin, after `--` or after `=`, so they are never taken for a verb or a flag.
+A user's words are never taken for a verb or a flag: most travel on stdin, or after an option's `=`.
 """
 
 from pathlib import Path
@@ -34,7 +34,8 @@ class Actions:
             message = f"say what you need in at most {MAX_NEED_CHARACTERS} characters"
             raise OrkeonError("FORGE-BRIEF-INCOMPLETE", message)
         read = located(folder) if folder.strip() else _empty_folder()
-        arguments = ["forge", _EVENTS, f"--read={read}", "--dry", "--", need]
+        # With a space before it, which the forge strips, no need reads as an option.
+        arguments = ["forge", _EVENTS, f"--read={read}", "--dry", f" {need}"]
         return self._children.start_session("resume", arguments)[0]
 
     def answer(self, slug: str, topic: str, text: str) -> None:

@@ -77,8 +77,8 @@ class Child:
         assert self._process.stdout
         with self._process.stdout as lines:
             for line in lines:
-                # A crash may cut the last line short.
-                with suppress(ValueError), self._changed:
+                # A crash may cut the last line short, and a library may print one of its own.
+                with suppress(ValueError, TypeError, KeyError), self._changed:
                     self._live.take(json.loads(line))
                     self._changed.notify_all()
         self._process.wait()

@@ -2,6 +2,7 @@
 
 from attrs import define, field
 
+from orkeon.forge.words import say
 from orkeon.runtime.events import Event
 
 
@@ -15,6 +16,8 @@ class Live:
     stage: str = ""
     question: Event | None = None
     draft: Event | None = None
+    # Why the last correction to the draft was not made.
+    refused: str = ""
     progress: Event | None = None
     # The latest event of each task.
     tasks: dict[str, Event] = field(factory=dict)
@@ -39,6 +42,9 @@ class Live:
                 self.stage, self.progress = event["stage"], None
             case "assistant.message":
                 self.question, self.busy = event, False
+                # The reason for a refusal comes before the terminal's help on corrections.
+                reason, helps, _ = event["text"].partition(say(event["language"], "ask_change"))
+                self.refused = reason.strip() if helps else ""
             case "brief.drafted":
                 self.draft = event
             case "brief.ready":

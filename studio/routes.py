@@ -66,11 +66,11 @@ class Views:
         team = open_team(located(folder))
         return team_view(team, self._children.live(team.folder))
 
-    def download(self, name: str, slug: str = "", folder: str = "") -> FileResponse:
+    def download(self, index: str, slug: str = "", folder: str = "") -> FileResponse:
         files = glance(slug).deliverables() if slug else open_team(located(folder)).deliverables()
-        if not (file := next((file for file in files if file.name == name), None)):
+        if not (file := next((file for number, file in enumerate(files) if str(number) == index), None)):
             raise out_of_date()
-        return FileResponse(file, filename=name, media_type="application/octet-stream")
+        return FileResponse(file, filename=file.name, media_type="application/octet-stream")
 
 
 def application() -> Starlette:

@@ -53,7 +53,11 @@ def session_rows() -> list[dict[str, str]]:
 
 def session_view(slug: str, live: Live) -> dict[str, Any]:
     session = glance(slug)
-    view = {"record": record_to_json(session.record), "live": asdict(live), "talk": _transcript(session)}
+    view: dict[str, Any] = {
+        "record": record_to_json(session.record),
+        "live": asdict(live),
+        "talk": _transcript(session),
+    }
     if session.has(BRIEF):
         view["brief"] = brief_view(session.brief())
     if live.busy:

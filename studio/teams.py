@@ -9,8 +9,9 @@ from attrs import asdict, frozen
 
 from orkeon.compiler.backends.placement import Placement, folder_of
 from orkeon.compiler.backends.schedule import install_command
+from orkeon.compiler.backends.team import team_roots
 from orkeon.compiler.record import RECORD, TeamRecord, read_record
-from orkeon.compiler.roots import WORKSPACE, roots
+from orkeon.compiler.roots import WORKSPACE
 from orkeon.driver.loading import load
 from orkeon.driver.sources import read_text
 from orkeon.grammar.errors import OrkeonError
@@ -33,14 +34,11 @@ class Team:
     def mounts(self) -> list[Mount]:
         """Those of its launchers, with links followed so that the page can say where they lead."""
         workspace = self.folder / (self.record.workspace or folder_of(WORKSPACE))
-        # A check may read an input that no task does.
-        checked = self.brief and any(WORKSPACE in f"{c.statement}{c.checks}" for c in self.brief.acceptance)
-        needed = ({WORKSPACE: "ro"} if checked else {}) | roots(self.crew)
         return [
             Mount(workspace.resolve(), root, writable=False)
             if root == WORKSPACE
             else Mount((self.folder / folder_of(root)).resolve(), root, writable=rights == "rw")
-            for root, rights in needed.items()
+            for root, rights in team_roots(self.brief, self.crew).items()
         ]
 
     def deliverables(self) -> list[Path]:

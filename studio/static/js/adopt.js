@@ -1,7 +1,19 @@
 // Adopt: where the team goes, when it runs, and the command that installs its schedule.
 
 import { h } from "./dom.js";
-import { actions, button, command, fact, field, form, input, intro, mark, select, warnings } from "./parts.js";
+import {
+  actions,
+  button,
+  command,
+  fact,
+  field,
+  form,
+  input,
+  intro,
+  mark,
+  select,
+  warnings,
+} from "./parts.js";
 import { act, draft, link } from "./state.js";
 import { schedule, t } from "./words.js";
 
@@ -10,15 +22,28 @@ const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 export function adoptStep(view) {
   const { record, team } = view;
   if (record.state !== "Promoted" || !team) {
-    return h("div.narrow.stack", intro(t("adopt.title"), t(view.result ? "adopt.lead" : "adopt.lead.untried")), h("div.card", placement(view)));
+    return h(
+      "div.narrow.stack",
+      intro(t("adopt.title"), t(view.result ? "adopt.lead" : "adopt.lead.untried")),
+      h("div.card", placement(view)),
+    );
   }
   return h(
     "div.narrow.stack",
-    h("header.verdict.met", { role: "status" }, mark("met"), h("div.grow", h("h2", t("adopted")), h("p", t("adopted.lead")))),
+    h(
+      "header.verdict.met",
+      { role: "status" },
+      mark("met"),
+      h("div.grow", h("h2", t("adopted")), h("p", t("adopted.lead"))),
+    ),
     h("div.alerts", view.live.promoted && warnings(spared(view.live.promoted))),
     h(
       "article.card.stack",
-      h("dl.facts", fact(t("adopt.folder"), team.path), fact(t("schedule"), team.schedule && schedule(team.schedule))),
+      h(
+        "dl.facts",
+        fact(t("adopt.folder"), team.path),
+        fact(t("schedule"), team.schedule && schedule(team.schedule)),
+      ),
       team.install && [h("p", t("schedule.install")), command(team.install)],
       actions(h("a.button.primary", { href: link("team", { folder: team.path }) }, t("adopted.open"))),
     ),
@@ -43,14 +68,30 @@ function placement({ destination, team }) {
   const kinds = ["", "hourly", "daily", "weekdays", "weekly"].filter((name) => name || !earlier);
   return form(
     "stack",
-    () => act("promote", { to: to.get(), schedule: when() }, () => [to, kind, day, time].forEach((slot) => slot.clear())),
-    field(t("adopt.folder"), input("input", to, { id: "to", required: true, spellcheck: "false" }), h("p.hint", t("adopt.folder.hint"))),
+    () =>
+      act("promote", { to: to.get(), schedule: when() }, () =>
+        [to, kind, day, time].forEach((slot) => slot.clear()),
+      ),
+    field(
+      t("adopt.folder"),
+      input("input", to, { id: "to", required: true, spellcheck: "false" }),
+      h("p.hint", t("adopt.folder.hint")),
+    ),
     field(
       t("schedule"),
       h(
         "div.row.wrap",
-        select(kind, { id: "schedule" }, kinds.map((name) => [name, t(`schedule.${name || "none"}`)])),
-        weekly && select(day, { "aria-label": t("schedule.day") }, DAYS.map((name) => [name, t(`day.${name}`)])),
+        select(
+          kind,
+          { id: "schedule" },
+          kinds.map((name) => [name, t(`schedule.${name || "none"}`)]),
+        ),
+        weekly &&
+          select(
+            day,
+            { "aria-label": t("schedule.day") },
+            DAYS.map((name) => [name, t(`day.${name}`)]),
+          ),
         timed && input("input", time, { type: "time", required: true, "aria-label": t("schedule.time") }),
       ),
     ),

@@ -4,7 +4,8 @@ const token = new URLSearchParams(location.search).get("token");
 
 export const address = (name, fields) => `/api/${name}?${new URLSearchParams({ ...fields, token })}`;
 export const get = (name, fields) => request(address(name, fields));
-export const post = (name, fields) => request(address(name), { method: "POST", body: JSON.stringify(fields) });
+export const post = (name, fields) =>
+  request(address(name), { method: "POST", body: JSON.stringify(fields) });
 
 // Rejects with {code, message}.
 async function request(url, options) {

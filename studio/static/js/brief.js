@@ -8,8 +8,13 @@ import { short, t } from "./words.js";
 const kinds = () => ["must", "should"].map((kind) => [kind, t(kind)]);
 
 export function briefCard({ brief, checks, assumed }, folder, answer) {
-  const inputs = [...(brief.files ?? []).map(short), ...(brief.inputs ?? []).map((item) => `${item.name} = ${item.example ?? ""}`)];
-  const criteria = brief.acceptance.map((item) => criterion(item, checks[item.id], assumed.includes(item.id), answer));
+  const inputs = [
+    ...(brief.files ?? []).map(short),
+    ...(brief.inputs ?? []).map((item) => `${item.name} = ${item.example ?? ""}`),
+  ];
+  const criteria = brief.acceptance.map((item) =>
+    criterion(item, checks[item.id], assumed.includes(item.id), answer),
+  );
   return h(
     "article.card.stack",
     h(
@@ -40,7 +45,11 @@ function criterion(item, checks, assumed, answer) {
   return h(
     "li",
     badge(t(item.kind), item.kind === "must" ? "accent" : ""),
-    h("div.grow", h("p", item.statement), h("p.hint", assumed && `${t("brief.assumed")} `, t(how, { checks: checks.join("; ") }))),
+    h(
+      "div.grow",
+      h("p", item.statement),
+      h("p.hint", assumed && `${t("brief.assumed")} `, t(how, { checks: short(checks.join("; ")) })),
+    ),
     answer && button(t("edit"), edit, "small.quiet", { "aria-label": `${t("edit")}: ${item.statement}` }),
   );
 }
@@ -52,7 +61,8 @@ function rewording(item, change, answer) {
     redraw();
   };
   // New words drop the criterion's checks, so the same words are not sent again.
-  const save = () => (change.get() === item.statement ? cancel() : answer(`${item.id}: ${change.get()}`, change.clear));
+  const save = () =>
+    change.get() === item.statement ? cancel() : answer(`${item.id}: ${change.get()}`, change.clear);
   return form(
     "stack.grow",
     save,

@@ -45,16 +45,25 @@ export function chooser() {
       form("row", () => visit(open.typed), path(), button(t("folder.go"))),
       h("div", problem(open.error)),
       h("ul.entries", open.listing && entries(open.listing)),
-      actions(button(t(open.listing?.team ? "folder.team" : "folder.use"), confirm, "primary"), button(t("cancel"), close)),
+      actions(
+        button(t(open.listing?.team ? "folder.team" : "folder.use"), confirm, "primary"),
+        button(t("cancel"), close),
+      ),
     ],
   );
 }
 
 function entries({ parent, folders, files, others }) {
-  const entry = (path, ...label) => h("li", button(label, () => visit(path), "entry"));
+  const entry = (path, ...label) =>
+    h(
+      "li",
+      button(label, () => visit(path), "entry"),
+    );
   return [
     parent && entry(parent, icon("up"), t("folder.parent")),
-    folders.map(({ name, path, team }) => entry(path, icon("folder"), name, team && badge(t("team"), "accent"))),
+    folders.map(({ name, path, team }) =>
+      entry(path, icon("folder"), name, team && badge(t("team"), "accent")),
+    ),
     files.map((name) => h("li.entry.hint", icon("file"), name)),
     others > 0 && h("li.entry.hint", t("folder.others", { count: others })),
   ];

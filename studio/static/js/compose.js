@@ -5,33 +5,35 @@ import { h } from "./dom.js";
 import { editor, editing, isEditing, startEditing } from "./editor.js";
 import { graph } from "./graph.js";
 import { actions, badge, button, diagnostic, fact, intro } from "./parts.js";
-import { act, redraw, state } from "./state.js";
+import { act, showStep } from "./state.js";
 import { short, t } from "./words.js";
 
 export function composeStep(view, current) {
   const { live, record } = view;
-  if (live.busy && current && live.action !== "edit") {
+  if (live.busy && current && live.action === "resume") {
     const panel = livePanel(view, () => act("pause"), { tasks: false, tokens: record.budget.consumedTokens });
     return h("div.stack", h("div.narrow", intro(t("plan.making"), t("plan.making.lead"))), panel);
   }
   const resume = button(t("resume"), () => act("resume"), "primary", { "data-focus": true });
   if (!view.plan) return h("div.narrow.stack", intro(t("plan.making"), t("interrupted")), actions(resume));
 
-  const onward = () => {
-    state.step = null;
-    redraw();
-  };
-  const choices = !current && record.state !== "Test"
-    ? [button(t("continue"), onward, "primary")]
-    : record.state === "Test"
-      ? [button(t("plan.try"), () => act("trial"), "primary"), button(t("plan.adopt"), () => act("adopt"))]
-      : [resume];
+  const onward = button(t("continue"), () => showStep(null), "primary");
+  const paused = [
+    button(t("plan.try"), () => act("trial"), "primary"),
+    button(t("plan.adopt"), () => act("adopt")),
+  ];
+  const otherwise = current ? resume : onward;
+  const choices = record.state === "Test" ? paused : otherwise;
   const free = !live.busy && !isEditing(view);
   return h(
     "div.stack",
     h("div.heading", intro(t("plan.title"), t("plan.lead")), actions(free && choices)),
     h("div.alerts", view.diagnostics?.map(diagnostic)),
-    h("div.columns", h("div.stack", group(view, "agents", agentCard, free), group(view, "tasks", taskCard, free)), graph(view)),
+    h(
+      "div.columns",
+      h("div.stack", group(view, "agents", agentCard, free), group(view, "tasks", taskCard, free)),
+      graph(view),
+    ),
   );
 }
 
@@ -40,7 +42,9 @@ function group(view, list, body, free) {
   const card = (item) => {
     if (open?.key === item.key) return editor(view);
     const title = item.role ?? item.key;
-    const edit = button(t("edit"), () => startEditing(view, list, item), "small", { "aria-label": `${t("edit")}: ${title}` });
+    const edit = button(t("edit"), () => startEditing(view, list, item), "small", {
+      "aria-label": `${t("edit")}: ${title}`,
+    });
     return h("article.card.member", h("header.heading", h("h4", title), free && edit), body(item, view));
   };
   const cards = view.plan[list].map(card);
@@ -50,7 +54,11 @@ function group(view, list, body, free) {
 }
 
 const chips = (tools, view) =>
-  tools?.length > 0 && h("span.chips", tools.map((name) => h("span", { title: view.tools[name] }, badge(name))));
+  tools?.length > 0 &&
+  h(
+    "span.chips",
+    tools.map((name) => h("span", { title: view.tools[name] }, badge(name))),
+  );
 
 const agentCard = (agent, view) => [
   h("p", agent.goal),

@@ -11,19 +11,25 @@ export function describeStep(view, current) {
   const { live, record } = view;
   const talk = record.need ? [{ role: "user", text: record.need }, ...view.talk] : view.talk;
   const history = h("details", h("summary", t("talk.history")), conversation(talk));
-  if (!current) return h("div.narrow.stack", intro(t("brief.title")), view.brief && briefCard(view.brief, record.read), history);
+  if (!current)
+    return h(
+      "div.narrow.stack",
+      intro(t("brief.title")),
+      view.brief && briefCard(view.brief, record.read),
+      history,
+    );
 
   const answer = (text, done) => live.question && act("answer", { topic: live.question.topic, text }, done);
   if (live.draft && (live.question || live.busy)) {
-    // The engine's first line says why it refused a change; the others teach the terminal's shorthand.
-    const [first, ...others] = talk.at(-1).role === "user" ? [] : talk.at(-1).text.split("\n");
-    const refused = others.length > 0 && others.some((line) => !line.startsWith(" ")) && first;
     return h(
       "div.narrow.stack",
       intro(t("brief.confirm"), t("brief.confirm.lead")),
-      h("div.alerts", refused && h("div.notice.bad", { role: "alert" }, ticked(refused))),
+      h("div.alerts", live.refused && h("div.notice.bad", { role: "alert" }, h("p", ticked(live.refused)))),
       briefCard(live.draft, record.read, answer),
-      actions(button(t("brief.yes"), () => answer("yes"), "primary", { "data-focus": true }), live.busy && waiting(t("working"))),
+      actions(
+        button(t("brief.yes"), () => answer("yes"), "primary"),
+        live.busy && waiting(t("working")),
+      ),
       history,
     );
   }
@@ -39,22 +45,40 @@ export function describeStep(view, current) {
 }
 
 const conversation = (talk) =>
-  h("div.talk", { role: "log" }, talk.map(({ role, text }) => h(`p.${role === "user" ? "mine" : "theirs"}`, role === "user" ? text : ticked(text))));
+  h(
+    "div.talk",
+    { role: "log" },
+    talk.map(({ role, text }) =>
+      h(`p.${role === "user" ? "mine" : "theirs"}`, role === "user" ? text : ticked(text)),
+    ),
+  );
+
+function readyAnswers(topic) {
+  if (topic === "network") return ["say.yes", "say.no"];
+  return [/^(must\.[1-9]|should|constraints)/.test(topic) ? "say.nothing" : "say.unknown"];
+}
 
 function composer(question, answer) {
   const text = draft("answer");
-  const send = (said, done) =>
-    answer(said, () => {
-      done?.();
-      document.getElementById("answer")?.focus();
-      requestAnimationFrame(() => document.querySelector(".composer")?.scrollIntoView({ block: "nearest" }));
-    });
-  const offered = question?.topic === "network" ? ["yes", "no"] : [/^must\.[1-9]|^should|^constraints/.test(question?.topic) ? "nothing" : "unknown"];
-  const attributes = { id: "answer", rows: 1, required: true, "aria-label": t("talk.answer"), placeholder: t("talk.answer") };
+  const offer = (key) => {
+    const send = () => answer(t(key), () => document.getElementById("answer")?.focus());
+    return button(t(key), send, "small");
+  };
+  const attributes = {
+    id: "answer",
+    rows: 1,
+    required: true,
+    "aria-label": t("talk.answer"),
+    placeholder: t("talk.answer"),
+  };
   return form(
     "composer",
-    () => send(text.get(), text.clear),
-    h("div.row", input("textarea", text, { ...attributes, onkeydown: submitOnEnter, "data-focus": true }), button(t("send"), null, "primary")),
-    actions(question && offered.map((key) => button(t(`say.${key}`), () => send(t(`say.${key}`)), "small"))),
+    () => answer(text.get(), text.clear),
+    h(
+      "div.row",
+      input("textarea", text, { ...attributes, onkeydown: submitOnEnter, "data-focus": true }),
+      button(t("send"), null, "primary"),
+    ),
+    actions(question && readyAnswers(question.topic).map(offer)),
   );
 }

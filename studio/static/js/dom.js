@@ -13,7 +13,10 @@ function build(create, tag, rest) {
   const element = create(name);
   element.append(...rest.flat(Infinity).filter((child) => child));
   element.properties = {};
-  for (const [key, value] of Object.entries({ class: classes.filter(Boolean).join(" ") || null, ...attributes })) {
+  for (const [key, value] of Object.entries({
+    class: classes.filter(Boolean).join(" ") || null,
+    ...attributes,
+  })) {
     if (key.startsWith("on") || PROPERTIES.includes(key)) element.properties[key] = element[key] = value;
     else if (value || value === 0) element.setAttribute(key, value === true ? "" : value);
   }

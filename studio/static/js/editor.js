@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { actions, button, diagnostic, field, form, input, select, waiting } from "./parts.js";
-import { act, draft, redraw, state } from "./state.js";
+import { act, draft, redraw, showStep, state } from "./state.js";
 import { t } from "./words.js";
 
 const FIELDS = {
@@ -16,8 +16,7 @@ export const isEditing = (view) => Boolean(view.plan && editing().get());
 
 export function startEditing(view, list, item = blank(view.plan, list)) {
   editing().set({ list, key: item.key, item });
-  state.step = "compose";
-  redraw();
+  showStep("compose");
   document.querySelector(".editor :is(input, textarea)").focus();
 }
 
@@ -26,7 +25,9 @@ function blank(plan, list) {
   let number = plan[list].length + 1;
   while (plan[list].some((item) => item.key === named(number))) number++;
   const key = named(number);
-  return list === "agents" ? { key, role: "", goal: "" } : { key, description: "", expectedOutput: "", agent: plan.agents[0]?.key };
+  return list === "agents"
+    ? { key, role: "", goal: "" }
+    : { key, description: "", expectedOutput: "", agent: plan.agents[0]?.key };
 }
 
 export function editor(view) {
@@ -34,7 +35,9 @@ export function editor(view) {
   const { list, key, item, faults = [] } = slot.get();
   const others = view.plan[list].filter((other) => other.key !== key);
   const known = others.length < view.plan[list].length;
-  const amended = known ? view.plan[list].map((other) => (other.key === key ? item : other)) : [...others, item];
+  const amended = known
+    ? view.plan[list].map((other) => (other.key === key ? item : other))
+    : [...others, item];
   const about = (name) => faults.filter((fault) => fault.field === name).map(diagnostic);
   const cancel = () => {
     slot.clear();
@@ -49,13 +52,24 @@ export function editor(view) {
     actions(
       button(t("save"), null, "primary"),
       button(t("cancel"), cancel),
-      known && others.length > 0 && button(t("remove"), () => submit(view, others.map((other) => without(other, key))), "quiet.danger"),
+      known &&
+        others.length > 0 &&
+        button(
+          t("remove"),
+          () =>
+            submit(
+              view,
+              others.map((other) => without(other, key)),
+            ),
+          "quiet.danger",
+        ),
       state.pending && waiting(t("stage.validate")),
     ),
   );
 }
 
-const without = (item, key) => (item.dependencies ? { ...item, dependencies: item.dependencies.filter((name) => name !== key) } : item);
+const without = (item, key) =>
+  item.dependencies ? { ...item, dependencies: item.dependencies.filter((name) => name !== key) } : item;
 
 function submit(view, items) {
   const slot = editing();
@@ -64,7 +78,11 @@ function submit(view, items) {
   act("edit", { seen: view.mark, blueprint }, () => {
     const { error, diagnostics } = state.view.live;
     if (!error) return slot.clear();
-    const place = placer(blueprint, list, items.findIndex((item) => item.key === key));
+    const place = placer(
+      blueprint,
+      list,
+      items.findIndex((item) => item.key === key),
+    );
     slot.set({ ...slot.get(), faults: diagnostics.map((fault) => ({ ...fault, field: place(fault.line) })) });
   });
 }
@@ -72,8 +90,13 @@ function submit(view, items) {
 // The engine reads an edit as JSON with one value a line, and its diagnostics count those lines.
 function placer(blueprint, list, index) {
   const paths = (value, path) => {
-    const inner = value && typeof value === "object" ? Object.entries(value).filter(([, part]) => part !== undefined) : [];
-    return inner.length ? [path, ...inner.flatMap(([name, part]) => paths(part, [...path, name])), path] : [path];
+    const inner =
+      value && typeof value === "object"
+        ? Object.entries(value).filter(([, part]) => part !== undefined)
+        : [];
+    return inner.length
+      ? [path, ...inner.flatMap(([name, part]) => paths(part, [...path, name])), path]
+      : [path];
   };
   const lines = paths(blueprint, []);
   return (line) => {
@@ -93,7 +116,13 @@ function control(view, name, others, faults) {
     case "role":
       return labelled(input("input", text, attributes));
     case "agent":
-      return labelled(select(text, attributes, view.plan.agents.map((agent) => [agent.key, agent.role])));
+      return labelled(
+        select(
+          text,
+          attributes,
+          view.plan.agents.map((agent) => [agent.key, agent.role]),
+        ),
+      );
     case "deliverable": {
       const set = (path) => put(!path ? undefined : value()?.path ? { ...value(), path } : path);
       const path = { get: () => value()?.path ?? value() ?? "", set };
@@ -102,7 +131,16 @@ function control(view, name, others, faults) {
     case "tools":
       return ticks(name, view.tools, value() ?? [], put, faults);
     case "dependencies":
-      return others.length > 0 && ticks(name, Object.fromEntries(others.map((task) => [task.key, task.description])), value() ?? [], put, faults);
+      return (
+        others.length > 0 &&
+        ticks(
+          name,
+          Object.fromEntries(others.map((task) => [task.key, task.description])),
+          value() ?? [],
+          put,
+          faults,
+        )
+      );
     default:
       return labelled(input("textarea", text, { ...attributes, rows: 2 }));
   }
@@ -115,7 +153,17 @@ function ticks(name, offered, chosen, put, faults) {
       put(target.checked ? [...chosen, option] : chosen.filter((other) => other !== option));
       redraw();
     };
-    return h("label", { title: offered[option] }, h("input", { type: "checkbox", checked: chosen.includes(option), onchange }), option);
+    return h(
+      "label",
+      { title: offered[option] },
+      h("input", { type: "checkbox", checked: chosen.includes(option), onchange }),
+      option,
+    );
   };
-  return h("fieldset.field", h("legend", t(name)), h("div.ticks", [...new Set([...Object.keys(offered), ...chosen])].map(tick)), faults);
+  return h(
+    "fieldset.field",
+    h("legend", t(name)),
+    h("div.ticks", [...new Set([...Object.keys(offered), ...chosen])].map(tick)),
+    faults,
+  );
 }

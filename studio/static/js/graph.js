@@ -16,9 +16,19 @@ export function graph(view, standing = () => "") {
   const width = Math.max(1, ...filled.map((row) => row.length)) * (WIDTH + GAP) + 2 * MARGIN;
   const height = Math.max(1, filled.length) * ROW - (ROW - HEIGHT) + 4;
   filled.forEach((row, y) =>
-    row.forEach((node, x) => Object.assign(node, { x: width / 2 + (x - (row.length - 1) / 2) * (WIDTH + GAP), y: y * ROW + 2 })),
+    row.forEach((node, x) =>
+      Object.assign(node, { x: width / 2 + (x - (row.length - 1) / 2) * (WIDTH + GAP), y: y * ROW + 2 }),
+    ),
   );
-  const tip = { id: "tip", viewBox: "0 0 8 8", refX: 6, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" };
+  const tip = {
+    id: "tip",
+    viewBox: "0 0 8 8",
+    refX: 6,
+    refY: 4,
+    markerWidth: 6,
+    markerHeight: 6,
+    orient: "auto",
+  };
   const picture = svg(
     "svg",
     { viewBox: `0 0 ${width} ${height}`, width, height, role: "img", "aria-label": t("graph") },
@@ -31,7 +41,13 @@ export function graph(view, standing = () => "") {
 
 // Each node comes after those that it needs.
 function nodesOf({ plan, order, brief }, standing) {
-  const files = (brief?.brief.files ?? []).map((path) => ({ kind: "input", path, title: short(path), note: t("graph.input"), after: [] }));
+  const files = (brief?.brief.files ?? []).map((path) => ({
+    kind: "input",
+    path,
+    title: short(path),
+    note: t("graph.input"),
+    after: [],
+  }));
   const [tasks, outputs] = [new Map(), []];
   let previous;
   for (const key of order) {

@@ -2,7 +2,19 @@
 
 import { chooseFolder } from "./chooser.js";
 import { h } from "./dom.js";
-import { actions, badge, button, command, field, form, icon, input, problem, submitOnEnter, waiting } from "./parts.js";
+import {
+  actions,
+  badge,
+  button,
+  command,
+  field,
+  form,
+  icon,
+  input,
+  problem,
+  submitOnEnter,
+  waiting,
+} from "./parts.js";
 import { act, draft, go, link, redraw, state } from "./state.js";
 import { runBadge } from "./team.js";
 import { knows, moment, schedule, t } from "./words.js";
@@ -10,7 +22,8 @@ import { knows, moment, schedule, t } from "./words.js";
 const TONES = { Verdict: "warn", Ready: "accent", Promoted: "good" };
 
 export function homePage(view) {
-  const openFolder = () => chooseFolder(t("home.open.title"), view.folder, (folder) => go("team", { folder }));
+  const openFolder = () =>
+    chooseFolder(t("home.open.title"), view.folder, (folder) => go("team", { folder }));
   return h(
     "div.home",
     h("header.hero", h("h1", { tabindex: -1 }, t("home.title")), h("p", t("home.lead"))),
@@ -47,7 +60,11 @@ function newNeed(view) {
     field(t("home.need"), input("textarea.large", need, { ...asked, onkeydown: submitOnEnter })),
     field(
       t("home.folder"),
-      h("div.row", input("input", folder, { id: "folder", spellcheck: "false" }), button(t("browse"), browse)),
+      h(
+        "div.row",
+        input("input", folder, { id: "folder", spellcheck: "false" }),
+        button(t("browse"), browse),
+      ),
       h("p.hint", t("home.folder.hint")),
     ),
     actions(
@@ -72,14 +89,31 @@ const noModel = (view) =>
 const rows = (items, otherwise) => (items.length ? h("ul.rows", items) : h("p.empty", otherwise));
 
 const row = (href, title, details, status) =>
-  h("li", h("a", { href }, h("span.grow", h("strong", title), h("span.hint", details.filter(Boolean).join(" · "))), status, icon("next")));
+  h(
+    "li",
+    h(
+      "a",
+      { href },
+      h("span.grow", h("strong", title), h("span.hint", details.filter(Boolean).join(" · "))),
+      status,
+      icon("next"),
+    ),
+  );
 
 function teamRow(team) {
-  const details = [team.time ? t("team.ran", { time: moment(team.time) }) : t("team.never"), team.schedule && schedule(team.schedule)];
+  const details = [
+    team.time ? t("team.ran", { time: moment(team.time) }) : t("team.never"),
+    team.schedule && schedule(team.schedule),
+  ];
   return row(link("team", { folder: team.path }), team.title, details, runBadge(team.status));
 }
 
 function sessionRow({ slug, title, state: reached, updatedAt, busy }) {
   const label = t(busy ? "working" : knows(`state.${reached}`) ? `state.${reached}` : "state.Unknown");
-  return row(link("session", { slug }), title || slug, [moment(updatedAt)], badge(label, busy ? "accent" : TONES[reached]));
+  return row(
+    link("session", { slug }),
+    title || slug,
+    [moment(updatedAt)],
+    badge(label, busy ? "accent" : TONES[reached]),
+  );
 }

@@ -11,8 +11,7 @@ import { language, t } from "./words.js";
 
 const PAGES = { home: homePage, session: wizardPage, team: teamPage };
 
-let shownPlace = "";
-let shownAlert = "";
+let before = {};
 
 function draw() {
   const content = state.view && PAGES[state.name]?.(state.view);
@@ -27,18 +26,22 @@ function draw() {
   guide();
 }
 
-// A new page or step starts at its top; the keyboard is never left nowhere; a new alert is never out of sight.
+// A new page or step starts at its top and takes the keyboard; a new question or alert comes into sight.
 function guide() {
-  const place = location.hash + (document.querySelector(".step")?.id ?? "");
-  const moved = place !== shownPlace;
-  if (moved) scrollTo(0, 0);
-  if (moved || (document.activeElement === document.body && getSelection().isCollapsed)) {
-    const target = document.querySelector("[data-focus]") ?? (moved && document.querySelector(".step, h1"));
-    if (target) target.focus({ preventScroll: true });
-  }
-  const alert = document.querySelector("[role=alert]");
-  if (alert && alert.textContent !== shownAlert) alert.scrollIntoView({ block: "nearest" });
-  [shownPlace, shownAlert] = [place, alert?.textContent];
+  const find = (selector) => document.querySelector(selector);
+  const now = {
+    place: state.view && location.hash + find(".step")?.id,
+    wanted: find("[data-focus]"),
+    turns: document.querySelectorAll(".talk p").length,
+    alert: find("[role=alert]")?.textContent,
+  };
+  const changed = (name) => now[name] && now[name] !== before[name];
+  if (changed("place")) scrollTo(0, 0);
+  if (changed("place") || changed("wanted"))
+    (now.wanted ?? find(".step") ?? find("h1"))?.focus({ preventScroll: true });
+  if (changed("turns")) find(".composer")?.scrollIntoView({ block: "nearest" });
+  if (changed("alert")) find("[role=alert]").scrollIntoView({ block: "nearest" });
+  before = now;
 }
 
 document.documentElement.lang = language;

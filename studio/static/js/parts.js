@@ -16,18 +16,21 @@ const ICONS = {
 
 export const icon = (name) =>
   svg("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
-export const mark = (result) => h(`span.mark.${result}`, { role: "img", "aria-label": t(result) }, icon(result));
+export const mark = (result) =>
+  h(`span.mark.${result}`, { role: "img", "aria-label": t(result) }, icon(result));
 export const spinner = () => h("span.spinner", { "aria-hidden": "true" });
 export const badge = (text, tone = "") => h(`span.badge.${tone}`, text);
 export const actions = (...buttons) => h("div.actions", buttons);
-export const fact = (label, ...value) => value.flat().some(Boolean) && h("div", h("dt", label), h("dd", value));
+export const fact = (label, ...value) =>
+  value.flat().some(Boolean) && h("div", h("dt", label), h("dd", value));
 export const intro = (title, text) => h("header.intro", h("h2", title), text && h("p", text));
 export const waiting = (text) => h("p.waiting", { role: "status" }, spinner(), text);
 
 // With no `onclick` it submits its form. It is never `disabled`, which would drop the keyboard's focus.
 export function button(label, onclick, style = "", attributes = {}) {
   const type = onclick ? "button" : "submit";
-  return h(`button.${style}`, { type, onclick, "aria-disabled": state.pending && "true", ...attributes }, label);
+  const engaged = state.pending || state.view?.live?.busy;
+  return h(`button.${style}`, { type, onclick, "aria-disabled": engaged && "true", ...attributes }, label);
 }
 
 export function form(tag, submit, ...children) {
@@ -48,7 +51,12 @@ export function input(tag, slot, attributes, ...children) {
 }
 
 export const select = (slot, attributes, choices) =>
-  input("select", slot, attributes, choices.map(([value, label]) => h("option", { value }, label)));
+  input(
+    "select",
+    slot,
+    attributes,
+    choices.map(([value, label]) => h("option", { value }, label)),
+  );
 
 export function field(label, control, ...below) {
   const target = control.id || control.querySelector("[id]").id;
@@ -73,11 +81,16 @@ export function command(text) {
 export const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 
 // The engine writes names between backticks.
-export const ticked = (text) => sentence(text).split("`").map((part, n) => (n % 2 ? h("code", part) : part));
+export const ticked = (text) =>
+  sentence(text)
+    .split("`")
+    .map((part, n) => (n % 2 ? h("code", part) : part));
 
 export function problem(error) {
   if (!error) return null;
-  const [title, help] = ["error", "help"].map((kind) => knows(`${kind}.${error.code}`) && t(`${kind}.${error.code}`));
+  const [title, help] = ["error", "help"].map(
+    (kind) => knows(`${kind}.${error.code}`) && t(`${kind}.${error.code}`),
+  );
   return h(
     "div.notice.bad",
     { role: "alert" },

@@ -5,15 +5,31 @@ import { get, post } from "./api.js";
 const BUSY_POLL_MS = 350;
 const IDLE_POLL_MS = 5000;
 
-export const state = { name: "", fields: {}, view: null, lost: null, refusal: null, pending: false, step: null };
+export const state = {
+  name: "",
+  fields: {},
+  view: null,
+  lost: null,
+  refusal: null,
+  pending: false,
+  step: null,
+};
 
 let draw;
 let timer;
-let latest = 0;
+// Answers may come out of order, or for an address that the user has left.
+let asked = 0;
+let heard = 0;
 
 export const redraw = () => draw();
 export const link = (name, fields) => `#${name}?${new URLSearchParams(fields)}`;
 export const go = (name, fields) => location.assign(link(name, fields));
+
+// null: the step that the session has reached.
+export function showStep(name) {
+  state.step = name;
+  draw();
+}
 
 export function start(drawing) {
   draw = drawing;
@@ -26,18 +42,20 @@ function arrive() {
   const [name, query] = location.hash.slice(1).split("?");
   const fields = Object.fromEntries(new URLSearchParams(query));
   Object.assign(state, { name: name || "home", fields, view: null, lost: null, refusal: null, step: null });
+  heard = asked;
   refresh();
 }
 
 async function refresh() {
-  clearTimeout(timer);
-  const turn = ++latest;
+  const turn = ++asked;
   const news = await get(state.name, state.fields).then(
     (view) => ({ view, lost: null }),
     (lost) => ({ lost }),
   );
-  if (turn !== latest) return;
+  if (turn <= heard) return;
+  heard = turn;
   Object.assign(state, news);
+  clearTimeout(timer);
   timer = setTimeout(refresh, state.view?.live?.busy ? BUSY_POLL_MS : IDLE_POLL_MS);
   draw();
 }

@@ -12,7 +12,8 @@ export const runBadge = (status) =>
 
 export function teamPage(view) {
   const { live, result } = view;
-  const folders = (writable) => view.mounts.filter((mount) => mount.writable === writable).map((mount) => h("div", mount.folder));
+  const folders = (writable) =>
+    view.mounts.filter((mount) => mount.writable === writable).map((mount) => h("div", mount.folder));
   const reopen = () => act("reopen", {}, (slug) => go("session", { slug }));
   const choices = [button(t("team.run"), () => act("run"), "primary"), button(t("team.reopen"), reopen)];
   return h(
@@ -28,10 +29,14 @@ export function teamPage(view) {
         fact(t("team.reads"), folders(false)),
         fact(t("team.writes"), folders(true)),
         fact(t("hosts"), view.hosts.join(", ")),
-        fact(t("brief.sample"), Object.entries(view.sample).map(([name, value]) => h("div", `${name} = ${value}`))),
+        fact(
+          t("brief.sample"),
+          Object.entries(view.sample).map(([name, value]) => h("div", `${name} = ${value}`)),
+        ),
         fact(t("schedule"), view.schedule && schedule(view.schedule)),
       ),
-      view.install && h("details", h("summary", t("schedule.how")), h("p", t("schedule.install")), command(view.install)),
+      view.install &&
+        h("details", h("summary", t("schedule.how")), h("p", t("schedule.install")), command(view.install)),
     ),
     live.busy ? livePanel(view, () => act("halt")) : lastResult(result, live),
   );
@@ -45,7 +50,9 @@ function lastResult(result, live) {
   return h(
     "section.stack",
     h("header.heading", heading, h("p.hint", [moment(result.time), ...cost(result)].join(" · "))),
-    result.nothingNew ? h("p.empty", t("team.nothing")) : !told && h("div.notice.bad", h("p", ticked(result.message))),
+    result.nothingNew
+      ? h("p.empty", t("team.nothing"))
+      : !told && h("div.notice.bad", h("p", ticked(result.message))),
     (result.deliverables.length > 0 || result.verdict) && resultPanel(result),
   );
 }

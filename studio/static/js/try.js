@@ -2,9 +2,9 @@
 
 import { livePanel } from "./activity.js";
 import { h } from "./dom.js";
-import { actions, button, field, form, input, intro, mark } from "./parts.js";
+import { actions, button, field, form, input, intro, mark, waiting } from "./parts.js";
 import { cost, resultPanel } from "./result.js";
-import { act, draft, redraw, state } from "./state.js";
+import { act, draft, showStep } from "./state.js";
 import { t } from "./words.js";
 
 export const isTrying = ({ live }) => live.busy && ["trial", "retry", "refine"].includes(live.action);
@@ -12,9 +12,13 @@ export const isTrying = ({ live }) => live.busy && ["trial", "retry", "refine"].
 export function tryStep(view, current) {
   const { live, record, result } = view;
   if (isTrying(view)) {
-    const panel = livePanel(view, () => act("pause"), { tasks: Boolean(view.plan), tokens: record.budget.consumedTokens });
+    const panel = livePanel(view, () => act("pause"), {
+      tasks: Boolean(view.plan),
+      tokens: record.budget.consumedTokens,
+    });
     return h("div.stack", intro(t("trial.running"), t("trial.running.lead")), panel);
   }
+  if (live.busy) return waiting(t("working"));
   if (!result && !current) return intro(t("trial.skipped"), t("trial.skipped.lead"));
   if (!result) {
     const resume = button(t("trial.resume"), () => act("trial"), "primary", { "data-focus": true });
@@ -24,7 +28,13 @@ export function tryStep(view, current) {
   const facts = [t("trial.number", { number: result.run ?? record.iteration }), ...cost(result)];
   return h(
     "div.stack",
-    h(`header.verdict.${outcome}`, { role: "status" }, mark(outcome), h("div.grow", h("h2", t(`verdict.${outcome}`)), h("p", t(`verdict.${outcome}.lead`))), h("p.hint", facts.join(" · "))),
+    h(
+      `header.verdict.${outcome}`,
+      { role: "status" },
+      mark(outcome),
+      h("div.grow", h("h2", t(`verdict.${outcome}`)), h("p", t(`verdict.${outcome}.lead`))),
+      h("p.hint", facts.join(" · ")),
+    ),
     resultPanel(result, live.changes && changes(live.changes), current && decision(view, outcome)),
   );
 }
@@ -40,16 +50,15 @@ const changes = (lines) =>
   h(
     "details",
     h("summary", t(lines.length ? "trial.changes" : "trial.unchanged")),
-    h("div.changes", lines.map((line) => h(line[0] === "+" ? "ins" : "del", line.slice(1).trim()))),
+    h(
+      "div.changes",
+      lines.map((line) => h(line[0] === "+" ? "ins" : "del", line.slice(1).trim())),
+    ),
   );
 
 function decision(view, outcome) {
   const remark = draft("remark");
   const decide = (value, done) => act("decide", { seen: view.mark, value, remark: remark.get() }, done);
-  const edit = () => {
-    state.step = "compose";
-    redraw();
-  };
   const stopped = view.record.state === "Abandoned";
   return form(
     "card.stack",
@@ -58,12 +67,16 @@ function decision(view, outcome) {
     actions(
       button(t(`decide.accept.${outcome}`), () => decide("accept"), outcome === "unmet" ? "" : "primary"),
       button(t("decide.retry"), () => decide("retry")),
-      button(t("decide.edit"), edit),
+      button(t("decide.edit"), () => showStep("compose")),
       !stopped && button(t("decide.stop"), () => decide("abort"), "quiet.danger"),
     ),
     field(
       t("decide.remark"),
-      h("div.row", input("input", remark, { id: "remark", placeholder: t("decide.remark.example") }), button(t("decide.refine"), null, outcome === "unmet" ? "primary" : "")),
+      h(
+        "div.row",
+        input("input", remark, { id: "remark", placeholder: t("decide.remark.example") }),
+        button(t("decide.refine"), null, outcome === "unmet" ? "primary" : ""),
+      ),
     ),
   );
 }

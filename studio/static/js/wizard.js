@@ -6,7 +6,7 @@ import { describeStep } from "./describe.js";
 import { h } from "./dom.js";
 import { isEditing } from "./editor.js";
 import { icon, problem, warnings } from "./parts.js";
-import { redraw, state } from "./state.js";
+import { showStep, state } from "./state.js";
 import { isTrying, tryStep } from "./try.js";
 import { t } from "./words.js";
 
@@ -18,7 +18,9 @@ function reached(view) {
   if (isTrying(view)) return "try";
   if (at === "Brief" || at === "Failed") return "describe";
   if (at === "Ready" || at === "Promoted") return "adopt";
-  return view.result || at === "Diagnose" || (at === "Test" && view.tried) ? "try" : "compose";
+  return ["Diagnose", "Verdict", "Abandoned"].includes(at) || (at === "Test" && view.tried)
+    ? "try"
+    : "compose";
 }
 
 export function wizardPage(view) {
@@ -32,21 +34,39 @@ export function wizardPage(view) {
   return h(
     "div.wizard",
     h("h1", record.title || t("untitled")),
-    h("nav", { "aria-label": t("steps") }, h("ol.stepper", NAMES.map((name, n) => tab(name, n, furthest, shown)))),
+    h(
+      "nav",
+      { "aria-label": t("steps") },
+      h(
+        "ol.stepper",
+        NAMES.map((name, n) => tab(name, n, furthest, shown)),
+      ),
+    ),
     h("div.alerts", problem(!explained && (live.error ?? stored)), warnings(live.warnings)),
-    h("section.step", { id: shown, tabindex: -1, "aria-label": t(shown) }, STEPS[shown](view, shown === NAMES[furthest])),
+    h(
+      "section.step",
+      { id: shown, tabindex: -1, "aria-label": t(shown) },
+      STEPS[shown](view, shown === NAMES[furthest]),
+    ),
   );
 }
 
 function tab(name, index, furthest, shown) {
-  const onclick = () => {
-    state.step = name;
-    redraw();
+  const onclick = () => showStep(name);
+  const attributes = {
+    type: "button",
+    onclick,
+    disabled: index > furthest,
+    "aria-current": name === shown && "step",
   };
-  const attributes = { type: "button", onclick, disabled: index > furthest, "aria-current": name === shown && "step" };
   const done = index < furthest;
   return h(
     `li.${done ? "done" : ""}`,
-    h("button", attributes, h("span.number", { "aria-hidden": "true" }, done ? icon("met") : `${index + 1}`), t(name)),
+    h(
+      "button",
+      attributes,
+      h("span.number", { "aria-hidden": "true" }, done ? icon("met") : `${index + 1}`),
+      t(name),
+    ),
   );
 }

@@ -10,7 +10,7 @@ export const language = locale.split("-")[0];
 export const knows = (key) => Object.hasOwn(en, key);
 export const t = (key, values = {}) => TEXTS[language][key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 export const number = (value) => value.toLocaleString(locale);
-export const short = (path) => path.replace(/^\/(workspace|output)\//, "");
+export const short = (text) => text.replace(/(?<!\S)\/(workspace|output)\//g, "");
 
 export function duration(seconds) {
   const whole = Math.round(seconds);

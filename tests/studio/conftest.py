@@ -1,0 +1,115 @@
+import signal
+import subprocess
+import sys
+import time
+
+import httpx
+import pytest
+
+from support.forge_model import NEED, OFFERS, SLUG
+from support.needs import program
+
+
+class Studio:
+    """The real `orkeon studio`, and the requests that its page makes."""
+
+    def __init__(self, folder, *options):
+        self.folder = folder
+        command = [sys.executable, "-P", "-m", "orkeon", "studio", *options]
+        self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
+        self.address = self.process.stdout.readline().split()[-1]
+        url = httpx.URL(self.address)
+        self.origin, self.token = f"http://127.0.0.1:{url.port}", url.params["token"]
+        self.http = httpx.Client(base_url=self.origin, trust_env=False, timeout=60)
+
+    def get(self, view, /, **fields):
+        return self.http.get(f"/api/{view}", params={"token": self.token, **fields})
+
+    def post(self, action, /, **fields):
+        return self.http.post(f"/api/{action}", params={"token": self.token}, json=fields)
+
+    def settled(self, view, **fields):
+        for _ in range(1200):
+            if not (shown := self.get(view, **fields).json())["live"]["busy"]:
+                return shown
+            time.sleep(0.05)
+        raise AssertionError("the child never came to rest")
+
+    def close(self):
+        self.http.close()
+        self.process.send_signal(signal.SIGINT)
+        self.process.communicate(timeout=30)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    (tmp_path / "offers").mkdir()
+    (tmp_path / "offers" / "offers.csv").write_text(OFFERS)
+    (tmp_path / "settings.toml").write_text('teams = "teams"\n')
+    monkeypatch.setenv("ORKEON_SETTINGS", str(tmp_path / "settings.toml"))
+    return tmp_path
+
+
+@pytest.fixture
+def start(folder):
+    started = []
+
+    def start(options=("--no-browser",)):
+        started.append(Studio(folder, *options))
+        return started[-1]
+
+    yield start
+    for studio in started:
+        studio.close()
+
+
+@pytest.fixture
+def studio(model, start):
+    return start()
+
+
+@pytest.fixture
+def paused(model, folder, orkeon):
+    """Forges a session, with whatever the model was told to play, as far as the pause before its trial."""
+
+    def forge():
+        assert orkeon("forge", NEED, "--read", folder / "offers", "--auto", "--dry").returncode == 0
+        return SLUG
+
+    return forge
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        offline = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=chromium, args=offline)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a tab. The test fails if any tab threw, broke its policy or asked anything of another server."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    contexts, faults = [], []
+
+    def visit(studio, place="", **options):
+        contexts.append(browser.new_context(**{"locale": "en-GB"} | options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("dialog", lambda dialog: faults.append(dialog.message))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on(
+            "request", lambda request: request.url.startswith(studio.origin) or faults.append(request.url)
+        )
+        page.goto(studio.address + place)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert faults == []
