@@ -23,6 +23,8 @@ TEXT_WRITER = "file_write"
 _PROSE = {"", ".md", ".markdown", ".txt"}
 _CELL = {"type": ["string", "number", "boolean", "null"]}
 _ROWS = object_schema(rows={"type": "array", "items": {"type": "object", "additionalProperties": _CELL}})
+# A small model may put its whole answer in quotes, as its inputs were.
+_QUOTED = re.compile(r'"""((?:(?!""").)+)"""|"([^"\n]*\n[^"]*)"', re.DOTALL)
 _FENCED = re.compile(r"^```([\w-]*)[ \t]*\n(.*?)\n```[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -65,6 +67,8 @@ class Delivery:
             self.validate(value)
             return json.dumps(value, ensure_ascii=False, indent=2)
         text = reply.strip()
+        if quoted := _QUOTED.fullmatch(text):
+            text = (quoted[1] or quoted[2]).strip()
         fences = list(_FENCED.finditer(text)) if self.from_answer else []
         if len(fences) != 1 or suffix(self.path) == ".docx":
             return text

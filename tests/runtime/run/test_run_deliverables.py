@@ -14,6 +14,8 @@ from support.model_server import completion, prompt_of, schema_of
         ("a.json", 'Here:\n```json\n{"a": 1}\n```\nEnjoy.', '{\n  "a": 1\n}'),
         ("a.md", "Run:\n```sh\nls\n```\nThen rest.", "Run:\n```sh\nls\n```\nThen rest."),
         ("a.md", "```markdown\n# Title\n```", "# Title"),
+        ("a.md", '"""\nBolt 0.30\n"""', "Bolt 0.30"),
+        ("a.md", '"Fine"\nand "cheap"', '"Fine"\nand "cheap"'),
         ("a.md", "<think>maybe yes</think>No.", "No."),
         ("a.csv", "Sure:\n```csv\nname,note\nbolt,=1+1\n```", "name,note\nbolt,'=1+1"),
     ],
