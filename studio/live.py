@@ -27,6 +27,8 @@ class Live:
     diagnostics: list[Event] = field(factory=list)
     warnings: list[str] = field(factory=list)
     promoted: Event | None = None
+    # How a team's run ended.
+    report: Event | None = None
     error: Event | None = None
     finished: bool = False
 
@@ -67,8 +69,8 @@ class Live:
                 self.error = event
             case "session.finished":
                 self.finished = True
-            case "run.finished":
-                self.finished = self.action == "run"
+            case "run.finished" if self.action == "run":
+                self.finished, self.report = True, event
 
     def heard(self) -> None:
         if self.question:

@@ -67,7 +67,8 @@ class Views:
         return team_view(team, self._children.live(team.folder))
 
     def download(self, index: str, slug: str = "", folder: str = "") -> FileResponse:
-        files = glance(slug).deliverables() if slug else open_team(located(folder)).deliverables()
+        team = None if slug else open_team(located(folder))
+        files = team.deliverables(self._children.live(team.folder)) if team else glance(slug).deliverables()
         if not (file := next((file for number, file in enumerate(files) if str(number) == index), None)):
             raise out_of_date()
         return FileResponse(file, filename=file.name, media_type="application/octet-stream")

@@ -41,8 +41,12 @@ class Team:
             for root, rights in team_roots(self.brief, self.crew).items()
         ]
 
-    def deliverables(self) -> list[Path]:
-        listed = (last_run(self.folder) or {}).get("deliverables", {})
+    def last(self, live: Live) -> dict[str, Any]:
+        """A bare crew keeps no record of its runs, so its child's report stands in."""
+        return last_run(self.folder) or live.report or {}
+
+    def deliverables(self, live: Live) -> list[Path]:
+        listed = self.last(live).get("deliverables", {})
         # Found through the mounts, since the paths on record are stale once the folder has moved.
         outputs = {mount.root: mount.folder for mount in self.mounts() if mount.writable}
         files = (
@@ -89,7 +93,7 @@ def team_row(folder: Path) -> dict[str, Any]:
 
 
 def team_view(team: Team, live: Live) -> dict[str, Any]:
-    last = last_run(team.folder)
+    last = team.last(live)
     return {
         **team_row(team.folder),
         **plan_view(team.crew),
@@ -97,5 +101,5 @@ def team_view(team: Team, live: Live) -> dict[str, Any]:
         "mounts": [{"folder": str(mount.folder), "writable": mount.writable} for mount in team.mounts()],
         "hosts": team.brief.hosts if team.brief else (),
         "sample": team.brief.sample if team.brief else {},
-        "result": result_view(last, team.deliverables()) if last and not live.busy else None,
+        "result": result_view(last, team.deliverables(live)) if last and not live.busy else None,
     }

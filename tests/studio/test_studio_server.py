@@ -152,3 +152,9 @@ def test_a_shared_team_runs_without_its_launcher(model, paused, studio, folder):
     assert result["status"] == "ok"
     assert "Pine knob: 3.30" in result["deliverables"][0]["html"]
     assert not (folder / "launched").exists()
+
+    crew = (team / "crew").rename(folder / "bare crew")
+    (folder / "offers").rename(crew / "input")
+    studio.post("run", folder=str(crew))
+    assert studio.settled("team", folder=str(crew))["result"]["status"] == "ok"
+    assert "Pine knob: 3.30" in studio.get("download", folder=str(crew), index="0").text

@@ -60,7 +60,10 @@ def test_from_a_need_to_a_team_that_runs(model, studio, visit, folder):
     page.get_by_label("What to add or change").select_option("should")
     page.get_by_label("Add or change something").fill("At most 200 words")
     press(page, "Apply")
-    expect(page.locator(".criteria li").last).to_contain_text("At most 200 words")
+    press(page, "Edit: At most 200 words")
+    page.get_by_label("Criterion").fill("At most 150 words")
+    press(page, "Save")
+    expect(page.locator(".criteria li").last).to_contain_text("OptionalAt most 150 words")
     press(page, "Yes, compose the team")
 
     at_step(page, "Compose")

@@ -14,7 +14,7 @@ import {
   select,
   warnings,
 } from "./parts.js";
-import { act, draft, link } from "./state.js";
+import { act, draft, link, state } from "./state.js";
 import { schedule, t } from "./words.js";
 
 const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
@@ -66,12 +66,10 @@ function placement({ destination, team }) {
   const when = () => [kind.get(), weekly && day.get(), timed && time.get()].filter(Boolean).join("@");
   // A promotion keeps the schedule that a team already has, so "none" is offered only before there is one.
   const kinds = ["", "hourly", "daily", "weekdays", "weekly"].filter((name) => name || !earlier);
+  const forget = () => state.view.live.promoted && [to, kind, day, time].forEach((slot) => slot.clear());
   return form(
     "stack",
-    () =>
-      act("promote", { to: to.get(), schedule: when() }, () =>
-        [to, kind, day, time].forEach((slot) => slot.clear()),
-      ),
+    () => act("promote", { to: to.get(), schedule: when() }, forget),
     field(
       t("adopt.folder"),
       input("input", to, { id: "to", required: true, spellcheck: "false" }),

@@ -13,7 +13,7 @@ export const number = (value) => value.toLocaleString(locale);
 export const short = (text) => text.replace(/(?<!\S)\/(workspace|output)\//g, "");
 
 export function duration(seconds) {
-  const whole = Math.round(seconds);
+  const whole = Math.ceil(seconds);
   return whole < 60 ? `${whole}\u00a0s` : `${Math.floor(whole / 60)}\u00a0min ${whole % 60}\u00a0s`;
 }
 
