@@ -52,7 +52,9 @@ class Delivery:
             lines.append(say("write_it", path=self.path, tool=self.tool))
         elif self.from_answer and TEXT_WRITER in tools:
             lines.append(say("saved", path=self.path))
-        if self.wants_json:
+        if self.schema is _ROWS:
+            lines.append(say("rows"))
+        elif self.wants_json:
             schema = json.dumps(self.schema, ensure_ascii=False)
             lines.append(say("json_schema", schema=schema) if self.schema else say("json"))
         return "\n".join(lines)
@@ -76,7 +78,7 @@ class Delivery:
         return fences[0][2] if wraps_prose or suffix(self.path) not in _PROSE else text
 
     def without_tool(self) -> "Delivery":
-        """The same file, made by the runner from an answer that is too long for one tool call."""
+        """The same file, made by the runner from the answer."""
         if suffix(self.path) == ".xlsx":
             return Delivery(self.path, is_json=True, schema=_ROWS)
         return evolve(self, tool="")

@@ -63,6 +63,11 @@ def perform(task: Task, agent: Agent, setting: Setting, desk: Desk, remark: str 
 
     materials = [*setting.given, *handout.materials]
     all_read = (bool(handout.materials) or handout.shows_changes) and handout.complete
+    others = tuple(tool for tool in tools if tool != delivery.tool)
+    only_writing_left = others != tools and not _needs_tools(others, all_read)
+    if only_writing_left and writer_for(delivery.path) and not desk.info.native_tools:
+        # A small model can give the content, but not as the arguments of a call.
+        tools, delivery = others, delivery.without_tool()
     notice = say("data_notice") if materials or setting.earlier or tools else ""
     work = Assignment(
         system=f"{persona(agent)}\n{notice}".strip(),

@@ -5,7 +5,7 @@ import docx
 import pytest
 
 from support.crews import MOUNTS, task, write_crew
-from support.model_server import completion, prompt_of, schema_of
+from support.model_server import Raw, completion, prompt_of, schema_of
 
 
 @pytest.mark.parametrize(
@@ -57,6 +57,17 @@ def test_an_agent_is_reminded_to_write_its_file(orkeon, model):
     model.replies = ["I wrote it.", completion(tool_calls=[call]), "Done"]
     assert orkeon("run", crew, *MOUNTS).returncode == 0
     assert [paragraph.text for paragraph in docx.Document("out/a.docx").paragraphs] == ["Hello"]
+
+
+def test_a_model_without_native_calls_gives_a_documents_content_as_its_answer(orkeon, model):
+    deliverable = {"path": "/output/b.docx", "source": "tool_call"}
+    crew = write_crew(
+        {"a": task(tools=["json_tool"]), "b": task(deliverable=deliverable, tools=["docx_writer"])}
+    )
+    refusal = Raw(400, {"error": {"message": "this model does not support tools"}})
+    model.replies = [refusal, {"tool": "answer"}, "Notes", "Hello\n\nGoodbye"]
+    assert orkeon("run", crew, *MOUNTS).returncode == 0
+    assert [paragraph.text for paragraph in docx.Document("out/b.docx").paragraphs] == ["Hello", "Goodbye"]
 
 
 def test_a_file_that_was_only_claimed_does_not_conform_even_if_an_old_one_is_there(orkeon, model):
