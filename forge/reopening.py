@@ -11,6 +11,7 @@ from orkeon.driver.journal import recover
 from orkeon.driver.loading import Loaded, load
 from orkeon.forge import announce
 from orkeon.forge.arbitration import SET_ASIDE, return_to_pause
+from orkeon.forge.interview.inputs import implied_by
 from orkeon.forge.listing import session_folders
 from orkeon.forge.machine import RESTING
 from orkeon.forge.record import Record
@@ -29,9 +30,7 @@ from orkeon.forge.store import Store, replacing
 from orkeon.forge.survey import is_too_wide
 from orkeon.forge.words import language_of
 from orkeon.grammar.errors import OrkeonError
-from orkeon.grammar.ir import Brief, Crew, Criterion, Input, Program
-from orkeon.grammar.paths import placeholders
-from orkeon.rules.catalogue import catalogue
+from orkeon.grammar.ir import Brief, Crew, Criterion, Program
 from orkeon.runtime.events import Emit
 from orkeon.runtime.verdict.proposal import fix_checks
 
@@ -76,16 +75,7 @@ def reopen(path: Path, emit: Emit) -> str:
 def derived_brief(crew: Crew) -> Brief:
     criteria = [Criterion("A1", crew.goal)]
     criteria += [Criterion(f"A{n}", task.expected_output, "should") for n, task in enumerate(crew.tasks, 2)]
-    names = {name.casefold(): name for task in crew.tasks for name in placeholders(task.description)}
-    held = {tool for agent in crew.agents for tool in agent.tools}
-    held |= {tool for task in crew.tasks for tool in task.tools}
-    brief = Brief(
-        crew.goal,
-        tuple(criteria),
-        inputs=tuple(Input(name) for name in names.values() if name != "initial_context"),
-        language=language_of(crew.goal, "en"),
-        network=any(tool.network and name in held for name, tool in catalogue().items()),
-    )
+    brief = evolve(implied_by(crew), acceptance=tuple(criteria), language=language_of(crew.goal, "en"))
     return fix_checks(brief, None)
 
 

@@ -129,9 +129,7 @@ def _given(brief: Path | None, blueprint: Path | None) -> Program:
     program = load(*paths, sandbox=True).require().program if paths else Program()
     for path, part, name in ((brief, program.brief, "brief"), (blueprint, program.crew, "blueprint")):
         if path and part is None:
-            raise OrkeonError(
-                "FORGE-USAGE", f"{path} holds no {name}; `orkeon schema {name}` shows its form"
-            )
+            raise OrkeonError("FORGE-USAGE", f"{path} holds no {name}; `orkeon schema {name}` shows its form")
     return program if blueprint else Program(program.brief)
 
 

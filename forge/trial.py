@@ -11,12 +11,13 @@ from orkeon.forge.machine import Trigger
 from orkeon.forge.session import BLUEPRINT, CREW, JOURNAL, LAST_RUN, VERDICT, crew_fingerprint, program_files
 from orkeon.forge.store import replacing, stamped
 from orkeon.forge.workshop import Trial, Workshop
+from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Crew, Program
 from orkeon.rules.brief_facts import asks_for_network
 from orkeon.runtime.mounts import Mount, Mounts, parse_mount
 from orkeon.runtime.run.crew import run_crew
 from orkeon.runtime.run.job import Job
-from orkeon.runtime.run.preflight import preflight
+from orkeon.runtime.run.preflight import preflight, unfilled
 from orkeon.runtime.run.result import RunResult
 from orkeon.runtime.run.sources import SCRATCH
 from orkeon.runtime.tools.policy import Policy
@@ -55,6 +56,9 @@ def _run(shop: Workshop) -> Trial:
     assert crew is not None
     here = f"runs/{number}"
     job = _job(shop, session.brief(), crew, session.folder / here)
+    if missing := [name for name in unfilled(crew, job) if name in job.declared]:
+        way_out = f'give it one with `resume --edit`: input {missing[0]} example "…"'
+        raise OrkeonError("FORGE-BRIEF-INCOMPLETE", f"the input `{missing[0]}` has no example; {way_out}")
     preflight(crew, job)
     model = shop.model()
 

@@ -101,12 +101,4 @@ class Workshop:
     def _spent(self) -> None:
         self.tally()
         self.session.save()
-        meter = self.meter
-        self.emit(
-            "cost.updated",
-            tokens=meter.tokens,
-            promptTokens=meter.prompt_tokens,
-            completionTokens=meter.completion_tokens,
-            estimatedTokens=meter.estimated_tokens,
-            budgetRemaining=max(0, meter.max_tokens - meter.tokens) if meter.max_tokens else None,
-        )
+        self.emit("cost.updated", **self.meter.cost)

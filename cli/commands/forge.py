@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -186,15 +187,21 @@ def listing(process: "Process | None", as_json: bool) -> str:
 _VERBS = {verb.name: verb for verb in (resume, promote, reopen, listing)}
 
 
-@click.command("forge", add_help_option=False, context_settings={"ignore_unknown_options": True})
-@click.argument("words", nargs=-1, type=click.UNPROCESSED)
+class _Verbs(click.Command):
+    """Any first word that is no verb begins the need, which a click group cannot express."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.params["words"] = tuple(args)
+        return []
+
+
+@click.command("forge", cls=_Verbs)
 @click.pass_context
 def command(context: click.Context, words: tuple[str, ...]) -> int:
     """Turn a need into a team: interview, plan, trial, verdict."""
-    # Any first word that is no verb begins the need, which a click group cannot express.
     verb = _VERBS.get(words[0], new) if words else new
     name, arguments = ("forge", words) if verb is new else (f"forge {verb.name}", words[1:])
-    events = any(word.partition("=")[0] == "--events" for word in arguments)
+    events = any(word.partition("=")[0] == "--events" for word in takewhile("--".__ne__, arguments))
 
     def invoke(process: "Process | None") -> str:
         with verb.make_context(name, list(arguments), context.parent, obj=process) as inner:

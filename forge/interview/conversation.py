@@ -14,17 +14,18 @@ class Conversation:
     def __init__(self, shop: Workshop) -> None:
         self._shop = shop
         self._answers: dict[str, str] = shop.session.json(_ANSWERS).get("answers", {})
-        self.unattended = shop.auto
         self.language = shop.session.record.language
 
     def say(self, key: str, **values: object) -> str:
         return say(self.language, key, **values)
 
-    def ask(self, topic: str, question: str, before: Callable[[], None] = lambda: None) -> str:
-        """The answer, or "" for "I don't know". With --auto nobody is asked, and nobody knows."""
-        if self.unattended:
-            return ""
+    def ask(
+        self, topic: str, question: str, before: Callable[[], None] = lambda: None, unasked: str = ""
+    ) -> str:
+        """The answer, or "" for "I don't know". With --auto, a new question gets `unasked`."""
         if topic not in self._answers:
+            if self._shop.auto:
+                return unasked
             before()
             self._hear(topic, question)
         answer = self._answers[topic]

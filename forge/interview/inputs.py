@@ -1,6 +1,7 @@
 """What the team works from: files, web pages, variables or a pasted example."""
 
 import re
+from collections.abc import Iterable, Sequence
 from itertools import count
 
 from attrs import evolve
@@ -8,27 +9,47 @@ from attrs import evolve
 from orkeon.compiler.roots import WORKSPACE
 from orkeon.forge.asking import ask, choices, record
 from orkeon.forge.interview.conversation import Conversation
+from orkeon.forge.session import BLUEPRINT
 from orkeon.forge.survey import Survey, file_names, short
 from orkeon.forge.words import folded, means, mentions
 from orkeon.forge.workshop import Workshop
 from orkeon.grammar.errors import OrkeonError
-from orkeon.grammar.ir import Brief, Input
-from orkeon.grammar.paths import placeholders, urls
+from orkeon.grammar.ir import Brief, Crew, Input
+from orkeon.grammar.paths import placeholders, urls, virtual_paths
+from orkeon.rules.catalogue import catalogue
 
 _SHOWN, _OFFERED, _CHOSEN = 8, 40, 6
 _VARIABLE = re.compile(r"\s*([^\W\d][\w -]{0,30}?)\s*=\s*(.+)")
 
 
 def ask_inputs(brief: Brief, shop: Workshop, talk: Conversation, survey: Survey) -> Brief:
-    for name in placeholders(brief.goal):
-        example = talk.ask(f"variable.{name}", talk.say("ask_variable", name=name))
-        brief = evolve(brief, inputs=(*brief.inputs, Input(name, example=example or name)))
+    if shop.session.has(BLUEPRINT):
+        crew = shop.session.blueprint()
+        hosts = hosts_of(url for task in crew.tasks for url in urls(task.description))
+        implied = evolve(implied_by(crew), goal=brief.goal, language=brief.language, hosts=hosts)
+        return _ask_examples(implied, [item.name for item in implied.inputs], talk)
+    brief = _ask_examples(brief, placeholders(brief.goal), talk)
     files = evident_files(brief, survey)
     if not files and not has_other_inputs(brief):
         brief, files = _ask_files(brief, shop, talk, survey)
     if not files and not has_other_inputs(brief):
         brief = _with_sample(brief, talk.ask_open("sample", talk.say("ask_sample")))
     return _ask_network(evolve(brief, files=files), talk)
+
+
+def implied_by(crew: Crew) -> Brief:
+    """What a brief must say for this crew to pass the rules. It has no criteria yet."""
+    texts = [task.description for task in crew.tasks]
+    names = {name.casefold(): name for text in texts for name in placeholders(text)}
+    held = {tool for agent in crew.agents for tool in agent.tools}
+    held |= {tool for task in crew.tasks for tool in task.tools}
+    paths = (path for text in texts for path in virtual_paths(text))
+    return Brief(
+        crew.goal,
+        inputs=tuple(Input(name) for name in names.values() if name != "initial_context"),
+        files=tuple(dict.fromkeys(path for path in paths if path.startswith(f"{WORKSPACE}/"))),
+        network=any(tool.network and name in held for name, tool in catalogue().items()),
+    )
 
 
 def evident_files(brief: Brief, survey: Survey) -> tuple[str, ...]:
@@ -63,9 +84,9 @@ def addresses(brief: Brief) -> tuple[str, ...]:
     return urls("\n".join([brief.goal, brief.context, *brief.sample.values()]))
 
 
-def hosts_of(brief: Brief) -> tuple[str, ...]:
+def hosts_of(addresses: Iterable[str]) -> tuple[str, ...]:
     """A loopback or private host is reachable only because the user wrote it."""
-    authorities = (re.split("[/?#]", url)[2].rpartition("@")[2].lower() for url in addresses(brief))
+    authorities = (re.split("[/?#]", url)[2].rpartition("@")[2].lower() for url in addresses)
     return tuple(dict.fromkeys(filter(None, authorities)))
 
 
@@ -75,6 +96,11 @@ def has_other_inputs(brief: Brief) -> bool:
 
 def files_in(answer: str, survey: Survey) -> tuple[str, ...]:
     return (WORKSPACE,) if means(answer, "all") else survey.named(answer) or survey.meant(answer)
+
+
+def _ask_examples(brief: Brief, names: Sequence[str], talk: Conversation) -> Brief:
+    answers = {name: talk.ask(f"variable.{name}", talk.say("ask_variable", name=name)) for name in names}
+    return evolve(brief, inputs=tuple(Input(name, example=said or name) for name, said in answers.items()))
 
 
 def _ask_files(
@@ -104,9 +130,9 @@ def _with_sample(brief: Brief, answer: str) -> Brief:
 
 
 def _ask_network(brief: Brief, talk: Conversation) -> Brief:
-    if not (hosts := hosts_of(brief)):
+    if not (hosts := hosts_of(addresses(brief))):
         return brief
-    if talk.unattended or means(talk.ask("network", talk.say("ask_network", hosts=", ".join(hosts))), "yes"):
+    if means(talk.ask("network", talk.say("ask_network", hosts=", ".join(hosts)), unasked="yes"), "yes"):
         return evolve(brief, network=True, hosts=hosts)
 
     # An address in a brief is a request for the network, so a refusal turns it into plain words.

@@ -9,13 +9,21 @@ from orkeon.forge import announce
 from orkeon.forge.interview.conversation import Conversation
 from orkeon.forge.interview.corrections import Refused, correct
 from orkeon.forge.interview.criteria import assume, covered_columns, with_criteria
-from orkeon.forge.interview.inputs import ask_inputs, evident_files, guess_files, has_other_inputs, hosts_of
+from orkeon.forge.interview.inputs import (
+    addresses,
+    ask_inputs,
+    evident_files,
+    guess_files,
+    has_other_inputs,
+    hosts_of,
+)
 from orkeon.forge.machine import Trigger
 from orkeon.forge.need import asked_format, measurable_parts, statements
 from orkeon.forge.session import BLUEPRINT, BRIEF, program_files, title_of
 from orkeon.forge.survey import Survey
 from orkeon.forge.words import language_of, means, mentions
 from orkeon.forge.workshop import Workshop
+from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Criterion, Kind, Program
 from orkeon.runtime.verdict.proposal import fix_checks
 
@@ -33,7 +41,7 @@ def settle_brief(shop: Workshop) -> None:
 
 def _completed(brief: Brief, shop: Workshop) -> Brief:
     """A brief from a file, with its checks fixed and its inputs found."""
-    brief = evolve(brief, hosts=brief.hosts or hosts_of(brief))
+    brief = evolve(brief, hosts=brief.hosts or hosts_of(addresses(brief)))
     if shop.session.has(BLUEPRINT):
         return fix_checks(brief, None if shop.dry else shop.model())
     survey = shop.survey()
@@ -45,7 +53,7 @@ def _completed(brief: Brief, shop: Workshop) -> Brief:
 
 def _interview(shop: Workshop) -> tuple[Brief, Collection[str]]:
     talk, survey = Conversation(shop), shop.survey()
-    need = shop.session.record.need or _ask_need(talk)
+    need = shop.session.record.need or _ask_need(shop, talk)
     talk.language = shop.session.record.language = language_of(need, talk.language)
     brief = ask_inputs(Brief(need, language=talk.language), shop, talk, survey)
     brief = _ask_output(brief, talk, survey)
@@ -62,10 +70,12 @@ def _interview(shop: Workshop) -> tuple[Brief, Collection[str]]:
     return _confirm(brief, guessed, shop, talk, survey), guessed
 
 
-def _ask_need(talk: Conversation) -> str:
+def _ask_need(shop: Workshop, talk: Conversation) -> str:
     for turn in count():
         if need := talk.ask_open(f"need.{turn}", talk.say("ask_need_again" if turn else "ask_need")):
             break
+        if shop.auto:
+            raise OrkeonError("FORGE-BRIEF-INCOMPLETE", "the session has no need yet; resume without --auto")
     return need
 
 

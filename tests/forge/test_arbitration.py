@@ -10,7 +10,9 @@ SOURCE = f"""
 brief "{NEED}" {{ must A1 "Every product in offers.csv is mentioned" }}
 crew offers "Tell the buyer" {{
   agent writer {{ role "Writer" goal "Report offers" tools csv_reader }}
-  task digest by writer {{ description "Summarise /workspace/offers.csv" expect "A list" deliver "/output/a.md" }}
+  task digest by writer {{
+    description "Summarise /workspace/offers.csv" expect "A list" deliver "/output/a.md"
+  }}
 }}
 """
 

@@ -207,7 +207,8 @@ def test_a_whole_cycle_contacts_only_the_model_and_stores_no_key(forge, model, t
         "import sys; from orkeon.cli.main import run\n"
         "sys.addaudithook(lambda name, values: name in ('socket.connect', 'socket.sendto')"
         " and print('contact', values[1], file=sys.stderr))\n"
-        f"run(['forge', {NEED!r}, '--read', 'in', '--auto']); run(['forge', 'promote', {SLUG!r}, '--to', 'team'])"
+        f"run(['forge', {NEED!r}, '--read', 'in', '--auto'])\n"
+        f"run(['forge', 'promote', {SLUG!r}, '--to', 'team'])"
     )
     done = subprocess.run([sys.executable, "-c", watcher], capture_output=True, text=True)
     contacts = {line for line in done.stderr.splitlines() if line.startswith("contact")}

@@ -136,3 +136,29 @@ def test_a_bad_line_gets_an_error_and_the_question_stays_open(forge):
     events = forge(NEED, "--read", "in", "--dry", sends=[*bad, *[{"kind": "user.message", "text": ""}] * 5])
     assert [error["code"] for error in events.all("error")] == ["FORGE-BAD-LINE"] * 4
     assert events.status == 0
+
+
+@pytest.mark.parametrize("need", ["list", "--help", "--events"])
+def test_after_two_dashes_any_word_is_the_need(forge, orkeon, need):
+    done = orkeon("forge", "--read", "in", "--auto", "--dry", "--", need)
+    assert f"Goal        {need}\n" in done.stdout
+
+
+def test_auto_on_resume_keeps_the_answers_that_were_given(forge):
+    forge(NEED + " from http://shop.example/", "--read", "in", says=["no"])
+    assert "network" not in forge.resume("--auto", "--dry").one("brief.ready")["brief"]
+
+
+def test_auto_cannot_make_up_a_need(forge):
+    slug = forge("--read", "in").one("session.started")["slug"]
+    assert forge("resume", slug, "--auto").one("error")["code"] == "FORGE-BRIEF-INCOMPLETE"
+
+
+def test_a_blueprint_without_a_brief_gets_one_that_fits_it(forge, tmp_path):
+    (tmp_path / "plan.ork").write_text(
+        'crew c "List the offers" { agent a { role "R" goal "G" tools csv_reader }\n'
+        'task t by a { description "List /workspace/offers.csv for {buyer}" expect "A list" } }'
+    )
+    events = forge("--blueprint", "plan.ork", "--read", "in", says=["Mina", *UNSURE], decides=["accept"])
+    assert (events.questions[0], events.all("repair.started"), events.status) == ("variable", [], 0)
+    assert events.one("verdict.ready")["passing"]

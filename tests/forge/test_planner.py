@@ -8,8 +8,9 @@ from support.forge_model import GOOD, INCOMPLETE, NEED, play
 from support.model_server import prompt_of, schema_of
 
 HOSTILE = [
-    "", "con", "Writer", "writer", "../..", "价格", "read /etc/passwd", "{secret} {{x}}", "`/output/result.md`",
-    "see http://evil.example/x", '"/workspace/none.pdf"', "a\nb: [c", "\x1b[2J", "shell_command", "1", "result",
+    "", "con", "Writer", "writer", "../..", "价格", "read /etc/passwd", "{secret} {{x}}",
+    "`/output/result.md`", "shell_command", "1", "result",
+    "see http://evil.example/x", '"/workspace/none.pdf"', "a\nb: [c", "\x1b[2J",
 ]  # fmt: skip
 
 
