@@ -112,26 +112,13 @@ def _order(options: Options, loaded: Loaded) -> Order:
     return with_variables(order, options.variables)
 
 
-def _with_examples(order: Order, settings: Settings) -> tuple[Order, list[str]]:
-    """An input with no value gets the one that the team was tried with. Also gives what to warn of."""
-    examples = {name.casefold(): value for name, value in order.brief.sample.items()} if order.brief else {}
-    warnings = []
-    for name in unfilled(order.crew, job_for(order, settings)):
-        if (example := examples.get(name.casefold())) is not None:
-            warnings.append(f"no --var {name}=<value>: using the brief's example, {example!r}")
-            order = with_variables(order, {name: example})
-    return order, warnings
-
-
-def _stays(name: str) -> str:
-    return f"{{{name}}} has no value and stays as typed; --var {name}=<value> fills it in"
-
-
-def _start(emit: Emit, warnings: list[str], inputs: int | None = None) -> None:
+def _start(emit: Emit, as_typed: list[str], inputs: int | None = None) -> None:
     """Warnings wait until nothing can refuse the run, so that a refusal is one line."""
     emit("run.started", run=1, target="crew", inputs=inputs)
-    for message in warnings:
-        emit("warning", message=message)
+    for name in as_typed:
+        emit(
+            "warning", message=f"{{{name}}} has no value and stays as typed; --var {name}=<value> fills it in"
+        )
 
 
 def _model(options: Options, emit: Emit, wrap: Callable[[Model], Model] = lambda model: model) -> Model:
@@ -143,10 +130,8 @@ def _model(options: Options, emit: Emit, wrap: Callable[[Model], Model] = lambda
 
 def _one(options: Options, order: Order, team: Path | None, report: Report, emit: Emit) -> None:
     settings = options.settings()
-    order, warnings = _with_examples(order, settings)
     job = job_for(order, settings)
     preflight(order.crew, job)
-    warnings += map(_stays, unfilled(order.crew, job))
     if options.resume and not team:
         raise OrkeonError("RUN-NO-TEAM", "only a team folder can resume; `orkeon compile` makes one")
     journal = None if options.replay or team is None else open_journal(team, options.resume)
@@ -156,7 +141,7 @@ def _one(options: Options, order: Order, team: Path | None, report: Report, emit
         return Journalled(paid, journal) if journal else paid
 
     model = _model(options, emit, wrap)
-    _start(emit, warnings)
+    _start(emit, unfilled(order.crew, job))
     try:
         outcome = run_once(order, settings, model, team, Tape(options.record, options.replay), report, emit)
     except (ModelError, BudgetExhausted):
@@ -177,11 +162,9 @@ def _many(options: Options, source: Path, order: Order, report: Report, emit: Em
     from orkeon.runtime.run.threads import Threads
 
     settings = options.settings()
-    # The rows of a table bring their own values, and an example must not hide a misspelt column.
-    order, warnings = _with_examples(order, settings) if source.is_dir() else (order, [])
     job = job_for(order, settings)
     items = find_items(source, order, settings.private_files)
-    warnings += map(_stays, check_batch(order, job, items))
+    as_typed = check_batch(order, job, items)
     with ExitStack() as stack:
         if options.cluster:
             executor, threads = stack.enter_context(cluster_executor(options.cluster))
@@ -190,7 +173,7 @@ def _many(options: Options, source: Path, order: Order, report: Report, emit: Em
             model = _model(options, emit)
             jobs = options.jobs or settings.max_parallel
             workforce = Workforce(Threads(), lambda own, files: work_on(own, files, settings, model), jobs)
-        _start(emit, warnings, len(items))
+        _start(emit, as_typed, len(items))
         summary = run_each(order, job, items, workforce, emit)
     message = ", ".join(f"{count} {status}" for status, count in summary.statuses.items() if count)
     conclude(report, summary.status, message, success=summary.status != Exit.FAILED, **summary.to_json())

@@ -97,7 +97,8 @@ def require_variables(crew: Crew, job: Job) -> None:
         flags = " ".join(f"--var {name}=<value>" for name in missing)
         raise OrkeonError(
             "RUN-INPUT-MISSING",
-            f"no value for {', '.join(missing)}; pass {flags}, or with --each add the column",
+            f"no value for {', '.join(missing)}; pass {flags} (with --each, a column), "
+            "or --sample for the examples",
         )
 
 

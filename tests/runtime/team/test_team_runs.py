@@ -46,7 +46,7 @@ def day(orkeon, model):
     def run(rows, reply=None, *more, target="team"):
         Path("in/offers.csv").write_text("product,price\n" + rows.replace(" ", "\n"))
         model.replies, model.requests = [reply] if reply else [], []
-        return orkeon("run", target, *MOUNTS, *more)
+        return orkeon("run", target, *MOUNTS, "--sample", *more)
 
     return run
 
@@ -77,6 +77,12 @@ def test_the_checks_go_with_the_team(team, day, model, target):
     bad = day("Bolt,0.30 Rivet,0.09", "Bolt 0.30", target=target)
     assert bad.returncode == 3 and re.search("A1 is not met.*Rivet", bad.stderr)
     assert last_run(team)["status"] == "not-conforming"
+
+
+def test_an_input_with_no_value_is_named_before_any_token(team, orkeon, model):
+    done = orkeon("run", team, *MOUNTS)
+    assert (done.returncode, model.requests) == (1, [])
+    assert "--var supplier=" in done.stderr and "--sample" in done.stderr
 
 
 def test_history_keeps_each_days_deliverable(team, day):
