@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from orkeon.grammar.ir import Span
 
@@ -15,7 +15,7 @@ class Diagnostic:
     code: str
     severity: Severity
     message: str
-    span: Span = Span()
+    span: Span = Factory(Span)
     help: str = ""
 
 

@@ -1,4 +1,5 @@
 import json
+import random
 import re
 from pathlib import Path
 
@@ -61,11 +62,11 @@ MEANINGFUL = [
 ]
 
 
-@given(
-    st.sampled_from(MEANINGFUL), st.sampled_from([", ", " and ", " et ", "; "]), st.sampled_from(MEANINGFUL)
-)
-def test_two_wordings_joined_mean_both_or_are_left_open(first, link, second):
-    assert outcome(first[0] + link + second[0], f"= {first[1]} and {second[1]}") != "wrong"
+def test_two_wordings_joined_mean_both_or_are_left_open():
+    pick = random.Random(1).choice
+    for _ in range(200):
+        first, link, second = pick(MEANINGFUL), pick([", ", " and ", " et ", "; "]), pick(MEANINGFUL)
+        assert outcome(first[0] + link + second[0], f"= {first[1]} and {second[1]}") != "wrong"
 
 
 @given(
