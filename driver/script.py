@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from orkeon.driver.extras import install_command
 from orkeon.driver.script_modules import ScriptError, esbuild, modules
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Span
@@ -24,7 +25,7 @@ def missing() -> str:
     """What to install before scripts work; empty when they do."""
     lacking = [] if esbuild() else ["esbuild (`npm install -g esbuild`, or your system's package)"]
     if find_spec("quickjs") is None:
-        lacking.append("the JavaScript engine (`pip install 'orkeon-forge[script]'`)")
+        lacking.append(f"the JavaScript engine (`{install_command('script')}`)")
     return " and ".join(lacking)
 
 

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 import click
 
+from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
 
 
@@ -20,9 +21,7 @@ def command(port: int, no_browser: bool) -> None:
       orkeon studio --port 8765 --no-browser
     """
     if not all(map(find_spec, ("starlette", "uvicorn", "markdown_it"))):
-        raise OrkeonError(
-            "STUDIO-MISSING", "Studio is not installed; run `pip install 'orkeon-forge[studio]'`"
-        )
+        raise OrkeonError("STUDIO-MISSING", f"Studio is not installed; run `{install_command('studio')}`")
     from orkeon.studio.server import Server
 
     server = Server(port)

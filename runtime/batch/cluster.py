@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
+from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
 
 CONNECT_SECONDS = 10
@@ -16,7 +17,7 @@ def cluster_executor(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed import Client
     except ImportError:
         raise OrkeonError(
-            "RUN-CLUSTER", "--cluster needs Dask; pip install 'orkeon-forge[cluster]'"
+            "RUN-CLUSTER", f"--cluster needs Dask; run `{install_command('cluster')}`"
         ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -22,6 +22,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from orkeon.driver.extras import install_command
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models import hub
 from orkeon.runtime.models.base import (
@@ -42,7 +43,7 @@ class Local:
     def __init__(self, settings: ModelSettings, key: str, emit: Emit) -> None:
         if not find_spec("mistralrs") or not find_spec("huggingface_hub"):
             raise Unavailable(
-                "the embedded model is not installed; run `pip install 'orkeon-forge[local]'`, "
+                f"the embedded model is not installed; run `{install_command('local')}`, "
                 "or choose a server with `orkeon init`"
             )
         self._settings = settings

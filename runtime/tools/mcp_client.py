@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
+from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
 from orkeon.runtime.models.base import ToolSpec
 from orkeon.runtime.tools.ledger import Ledger
@@ -62,7 +63,9 @@ def connect(name: str, server: "McpServer") -> Iterator[McpConnection]:
         from mcp import Client, StdioServerParameters
         from mcp.client.stdio import stdio_client
     except ImportError:
-        raise OrkeonError("MCP-UNAVAILABLE", "MCP tools need: pip install 'orkeon-forge[mcp]'") from None
+        raise OrkeonError(
+            "MCP-UNAVAILABLE", f"MCP tools need their SDK; run `{install_command('mcp')}`"
+        ) from None
     # The SDK logs a traceback for each fault that it also raises.
     logging.getLogger("mcp").setLevel(logging.CRITICAL)
     stack = ExitStack()

@@ -82,7 +82,7 @@ const noModel = (view) =>
     h("p", t("model.ask")),
     command("orkeon init"),
     h("p", t("model.local")),
-    command('pip install "orkeon-forge[local]" && orkeon init --provider local'),
+    command("orkeon init --provider local"),
     h("p.hint", t("model.later")),
   );
 
