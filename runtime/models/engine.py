@@ -5,9 +5,11 @@ It reads one JSON request a line and answers with `{"written": n}` lines, then a
 
 import json
 import os
+import platform
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from orkeon.runtime.models.repetition import is_looping
@@ -30,13 +32,19 @@ def main(folder: str) -> None:
     from mistralrs import Runner, Which
 
     model: Any = Which.Plain(model_id=folder)
-    runner = Runner(model, in_situ_quant="Q8_0", token_source="none")
+    runner = Runner(model, in_situ_quant=_eight_bit_format(folder), token_source="none")
     say({"ready": True})
     for line in sys.stdin:
         try:
             say(_answer(runner, json.loads(line), say))
         except ValueError as error:
             say({"error": str(error)})
+
+
+def _eight_bit_format(folder: str) -> str:
+    """Q8K reads prompts four times faster than Q8_0 with AVX2, but needs rows of whole 256-weight blocks."""
+    width = json.loads(Path(folder, "config.json").read_bytes()).get("hidden_size", 1)
+    return "Q8K" if platform.machine() in ("x86_64", "AMD64") and width % 256 == 0 else "Q8_0"
 
 
 def _answer(runner: Any, request: dict[str, Any], say: Say) -> dict[str, Any]:
