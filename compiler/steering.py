@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Sequence
+from typing import Any
 
 from attrs import evolve
 
@@ -79,6 +81,9 @@ def _schema(brief: Brief, *, listed: bool) -> str:
     from orkeon.grammar.checks import json_keys
 
     keys = json_keys(brief.acceptance)
-    record = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
-    schema = record | {"type": ["object", "array"], "items": record} if listed else record
-    return json.dumps(schema, ensure_ascii=False) if keys else ""
+    return json.dumps(keys_schema(keys, listed=listed), ensure_ascii=False) if keys else ""
+
+
+def keys_schema(keys: Sequence[str], *, listed: bool) -> dict[str, Any]:
+    record = {"type": "object", "properties": {key: {} for key in keys}, "required": list(keys)}
+    return record | {"type": ["object", "array"], "items": record} if listed else record

@@ -11,7 +11,7 @@ from orkeon.forge.user import DECISIONS, Decision
 from orkeon.forge.workshop import Workshop
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.runtime.models.meter import BudgetExhausted
-from orkeon.runtime.verdict.grade import can_improve
+from orkeon.runtime.verdict.grade import advice_on_criteria, can_improve
 from orkeon.runtime.verdict.result import Verdict, from_json
 
 SET_ASIDE = "untried-blueprint.json"
@@ -48,24 +48,22 @@ def require_iteration(session: Session) -> None:
         raise BudgetExhausted(f"the budget of {spent} is spent; raise --max-iterations")
 
 
+def _verdicts(session: Session) -> dict[int, dict[str, Any]]:
+    """By run. The original's runs keep no crew, so there is nothing to take from them."""
+    names = (path.parent.name for path in session.folder.glob(f"runs/*/{VERDICT}"))
+    numbers = sorted(int(name) for name in names if name.isdecimal())
+    return {n: session.json(f"runs/{n}/{VERDICT}") for n in numbers if session.has(f"runs/{n}/{CREW}")}
+
+
 def restore_best(shop: Workshop) -> None:
     session = shop.session
-    paths = session.folder.glob(f"runs/*/{VERDICT}")
-    runs = {
-        int(path.parent.name): f"runs/{path.parent.name}" for path in paths if path.parent.name.isdecimal()
-    }
-    # The original's runs keep no crew, so there is nothing to restore from them.
-    verdicts = {
-        number: session.json(f"{run}/{VERDICT}")
-        for number, run in runs.items()
-        if session.has(f"{run}/{CREW}")
-    }
+    verdicts = _verdicts(session)
     if not verdicts or (session.record.state, Trigger.BEST_RESTORED) not in TABLE:
         return
     best = max(verdicts, key=lambda number: (*_merit(verdicts[number]), number))
     if session.record.state is State.VERDICT and session.json(VERDICT).get("run") == best:
         return
-    run, unjudged = runs[best], session.record.iteration not in verdicts
+    run, unjudged = f"runs/{best}", session.record.iteration not in verdicts
     changes = {
         **({SET_ASIDE: session.content(BLUEPRINT)} if unjudged else {}),
         **replacing(CREW, session.tree(f"{run}/{CREW}")),
@@ -118,16 +116,18 @@ def _carry_out(decision: Decision, verdict: Verdict, shop: Workshop) -> None:
         with session.moving(Trigger.RETRY_REQUESTED) as record:
             record.next_iteration()
     else:
-        with session.moving(
-            Trigger.REFINE_REQUESTED, {FEEDBACK: _feedback(verdict, decision.remark)}
-        ) as record:
+        feedback = _feedback(session, verdict, decision.remark)
+        with session.moving(Trigger.REFINE_REQUESTED, {FEEDBACK: feedback}) as record:
             record.next_iteration()
 
 
-def _feedback(verdict: Verdict, remark: str) -> bytes:
+def _feedback(session: Session, verdict: Verdict, remark: str) -> bytes:
     unverified = {row.id for row in verdict.criteria if row.result == "unverified"}
     faults = [finding for finding in verdict.findings if finding.acceptance not in unverified]
     findings = [": ".join(filter(None, [finding.statement, finding.evidence])) for finding in faults]
     findings += [suggestion.change for suggestion in verdict.suggestions]
-    unmet = [row.statement for row in verdict.criteria if row.result == "unmet"]
-    return stamped({"findings": findings, "unmet": unmet, "remark": remark})
+    # What an earlier trial got wrong stays in the plan, or mending one fault would bring back another.
+    tried = [*map(from_json, _verdicts(session).values()), verdict]
+    unmet = {row.statement: None for past in tried for row in past.criteria if row.result == "unmet"}
+    advice = {line: None for past in tried for line in advice_on_criteria(past)}
+    return stamped({"findings": findings, "unmet": list(unmet), "advice": list(advice), "remark": remark})

@@ -39,8 +39,8 @@ def compose(name: str, menu: Menu, model: Model, notes: Sequence[str] = ()) -> C
     team = ask(model, "team", schema, job=job)
     agents: dict[str, tuple[str, str]] = {}
     for entry in team["agents"]:
-        role = menu.model_words(entry["role"]) or "Assistant"
-        agents[_key(role, "agent", agents)] = role, menu.model_words(entry["goal"]) or role
+        role = _as_prose(menu.model_words(entry["role"])) or "Assistant"
+        agents[_key(role, "agent", agents)] = role, _as_prose(menu.model_words(entry["goal"])) or role
 
     steps: list[Step] = []
     if team["tasks"] == 1:
@@ -129,6 +129,12 @@ def _crew(name: str, agents: dict[str, tuple[str, str]], steps: list[Step], menu
         source.address for source in menu.sources.values() if source.address and wants_news(brief.goal)
     ]
     return Crew(name, brief.goal, members, tasks, watch=tuple(watched))
+
+
+def _as_prose(words: str) -> str:
+    """A small model may write `email_writer` where a person would read a title."""
+    spaced = words if " " in words else words.replace("_", " ").strip()
+    return spaced[:1].upper() + spaced[1:]
 
 
 def _key(name: str, kind: str, taken: Collection[str]) -> str:

@@ -22,6 +22,7 @@ from orkeon.runtime.prompts import prompt
 
 # A second refine on the same faults must not give the same sentence.
 _REFINE_TEMPERATURE = 0.6
+_LONGEST_ORDER = 240
 
 
 def settle_plan(shop: Workshop) -> None:
@@ -55,7 +56,7 @@ def _refine(shop: Workshop, crew: Crew, menu: Menu, feedback: dict[str, Any]) ->
     schema = record(
         change=choice(("instruction", "team") if feedback["remark"] else ()),
         task=choice(task.key for task in tasks),
-        instruction=text(240),
+        instruction=text(_LONGEST_ORDER),
     )
     answer = ask(
         shop.model(),
@@ -69,28 +70,48 @@ def _refine(shop: Workshop, crew: Crew, menu: Menu, feedback: dict[str, Any]) ->
     )
     if answer.get("change") == "team":
         crew = compose(crew.name, menu, shop.model(), faults)
-        return _insisting(crew, crew.tasks[-1].key, [*feedback["unmet"], *remarks], menu)
-    advice = menu.model_words(answer["instruction"])
-    advised = [] if _copies_sample(advice, shop, menu) else [advice]
+        return _coached(crew, feedback, (), remarks, menu)
+    order = menu.model_words(answer["instruction"])
+    is_cut = len(answer["instruction"]) >= _LONGEST_ORDER
+    orders = [] if is_cut or _copies_sample(order, shop, menu) else [order]
     target = answer.get("task", tasks[-1].key)
     if target != tasks[-1].key:
-        crew, advised = _insisting(crew, target, advised, menu), []
-    return _insisting(crew, tasks[-1].key, [*advised, *feedback["unmet"], *remarks], menu)
+        crew, orders = _insisting(crew, target, orders, menu), []
+    return _coached(crew, feedback, orders, remarks, menu)
+
+
+def _coached(
+    crew: Crew, feedback: dict[str, Any], orders: Sequence[str], remarks: Sequence[str], menu: Menu
+) -> Crew:
+    """The last task insists on what was unmet. A small model heeds advice best as part of who it is."""
+    last, advice = ordered(crew)[-1], feedback.get("advice", [])
+    points = [*orders, *feedback["unmet"]]
+    if sum(task.agent == last.agent for task in crew.tasks) > 1:
+        return _insisting(crew, last.key, [*points, *advice, *remarks], menu)
+    agents = tuple(
+        evolve(agent, backstory=_above_all(agent.backstory, advice, menu))
+        if agent.key == last.agent
+        else agent
+        for agent in crew.agents
+    )
+    return _insisting(evolve(crew, agents=agents), last.key, [*points, *remarks], menu)
 
 
 def _insisting(crew: Crew, key: str, points: Sequence[str], menu: Menu) -> Crew:
-    """The points take the place of those that an earlier refine left at the end of the task."""
-    said = " ".join(f"{' '.join(menu.own_words(point).split()).rstrip('.')}." for point in points if point)
-    if not said:
-        return crew
-    lead = "\n" + say(menu.brief.language, "task_insist", text="")
     tasks = tuple(
-        evolve(task, description=re.sub(rf"{re.escape(lead)}.*", "", task.description) + lead + said)
-        if task.key == key
-        else task
+        evolve(task, description=_above_all(task.description, points, menu)) if task.key == key else task
         for task in crew.tasks
     )
     return evolve(crew, tasks=tasks)
+
+
+def _above_all(before: str, points: Sequence[str], menu: Menu) -> str:
+    """The points take the place of those that an earlier refine left."""
+    said = " ".join(f"{' '.join(menu.own_words(point).split()).rstrip('.')}." for point in points if point)
+    if not said:
+        return before
+    lead = "\n" + say(menu.brief.language, "task_insist", text="")
+    return (re.sub(rf"{re.escape(lead)}.*", "", f"\n{before}").rstrip() + lead + said).removeprefix("\n")
 
 
 def _copies_sample(advice: str, shop: Workshop, menu: Menu) -> bool:

@@ -52,6 +52,11 @@ _PATTERNS = {
     "dashes": (r"[—–]|(?<=\S) --? ", r"[-—–]"),
     "em-dashes": ("—", r"[—–]|\w ?-- ?\w"),
 }
+_MARKS = {
+    "bullets": 'each on its own line that starts with "- ", and none nested',
+    "headings": 'each on its own line that starts with "## "',
+    "tables": 'in Markdown: a header line, a line of "|---|", then the rows',
+}
 
 
 def counts(text: str, unit: str) -> list[int]:
@@ -84,23 +89,23 @@ def count(check: Count, text: str) -> Outcome:
     wanted = describe(check)
     if result == "unverified":
         evidence = f"{min(found)} to {max(found)} {noun}, depending on how they are counted; wanted {wanted}"
-        return Outcome(result, evidence, _advice(check, found[0]))
+        return Outcome(result, evidence, _advice(check))
     evidence = f"{found[0]} {noun}; wanted {wanted}"
     if check.bound.most == 0 and check.unit in _PATTERNS:
         first = next(re.finditer(_PATTERNS[check.unit][0], text, re.MULTILINE))
         evidence += f", the first in {shown(text[max(0, first.start() - 20) : first.end() + 20])}"
-    return Outcome(result, evidence, _advice(check, found[0]))
+    return Outcome(result, evidence, _advice(check))
 
 
-def _advice(check: Count, found: int) -> str:
+def _advice(check: Count) -> str:
     least, most = check.bound.least, check.bound.most
     wanted = describe(check)
     if most == 0:
         return f"Use {wanted}."
-    if check.unit == "bullets":
-        return f'Write {wanted}, each on its own line that starts with "- ", and none nested.'
+    if check.unit in _MARKS:
+        return f"Write {wanted}, {_MARKS[check.unit]}."
     if check.unit in ("words", "characters") and least != most:
         # Aiming at the bound itself lands on the wrong side of it.
         aim = least * 5 // 4 if most is None else (least + most) // 2 if least else most * 3 // 4
-        return f"Write {wanted}: aim for about {aim}, where the last answer had {found}."
-    return f"Write {wanted}; the last answer had {found}."
+        return f"Write {wanted}: aim for about {aim}."
+    return f"Write {wanted}."

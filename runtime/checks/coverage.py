@@ -106,7 +106,7 @@ def _cover(path: str, table: Table, column: str, text: str, evidence: Evidence) 
     return Outcome(
         "unverified" if reworded else "unmet",
         f"{len(missing)} of {total} {what} are missing{' or reworded' * reworded}: {quoted(missing)}",
-        f'Mention every "{names[0]}" of {path}, spelled as in the file, including {quoted(missing)}.',
+        f'Mention every "{names[0]}" of {path}, spelled as in the file.',
     )
 
 

@@ -24,6 +24,11 @@ _QUOTATION = re.compile(
     r'"([^"]{1,2000})"|“([^“”]{1,2000})”|«([^«»]{1,2000})»|^> ?([^"“«\n]+)$', re.MULTILINE
 )
 _SINGLY_QUOTED = re.compile(r"(?<!\w)['‘](\w+ [^\n]{1,300}?)['’](?!\w)")
+_BOUND = re.compile(
+    r"(?:\b(?:under|below|over|above|than|least|most|within|exceed(?:s|ing)?|last|past|next|top|sous|dépass\w+"
+    r"|(?:plus|moins|dessus|dessous|delà) de|(?:inf|sup)érieure?s? à|au (?:plus|moins))|[<>≤≥]=?) ?[€$£]?$",
+    re.IGNORECASE,
+)
 
 
 def grounded(check: Grounded, text: str, evidence: Evidence) -> Outcome:
@@ -38,7 +43,7 @@ def grounded(check: Grounded, text: str, evidence: Evidence) -> Outcome:
         reason = f"nothing is in {listed(documents)}" if documents else "no input was read"
         return Outcome("unmet", reason, "Read the input files, and take every fact from them.")
     if check.claims in ("numbers", "prices"):
-        return _numbers(check.claims, _by_record(text), documents, given)
+        return _numbers(check.claims, _by_record(text), documents, given, evidence.goal)
     source = "\n".join([*documents, *(document.text for document in documents.values()), given])
     return _links(text, source) if check.claims == "links" else _quotations(_by_record(text), source)
 
@@ -101,13 +106,13 @@ def _outside_tables(documents: Mapping[str, Document], given: str, rows: Rows) -
             yield from figures.figures(name.rpartition("/")[2])
 
 
-def _numbers(claims: str, text: str, documents: Mapping[str, Document], given: str) -> Outcome:
+def _numbers(claims: str, text: str, documents: Mapping[str, Document], given: str, goal: str) -> Outcome:
     rows = Rows(table for document in documents.values() for table in document.tables)
     prose = list(_outside_tables(documents, given, rows))
     found = figures.figures(text, _mark(text)) + [
         figure for figure in figures.spelled(text) if figure.is_money
     ]
-    found.sort(key=lambda figure: figure.start)
+    found = sorted(_without_bounds(found, text, goal), key=lambda figure: figure.start)
     if claims == "prices":
         found = [figure for figure in found if isinstance(figure.keys[0], Decimal) and not figure.is_date]
     unknown, unclear = _unsourced(found, [*rows.figures, *prose], documents)
@@ -124,13 +129,23 @@ def _numbers(claims: str, text: str, documents: Mapping[str, Document], given: s
         numbers = listed(figure.text for figure in absent)
         faults = [f"{'not' if sure else 'not clearly'} in the inputs: {numbers}"] * bool(absent)
         faults += [f"{'from' if sure else 'perhaps from'} another row: {listed(moved)}"] * bool(moved)
-        advice = [f"Leave out {numbers}: copy numbers from the inputs, and add no totals or counts."] * bool(
-            absent
-        )
-        advice += [f"Give each name the values of its own row, not {listed(moved)}."] * bool(moved)
+        advice = ["Copy numbers from the inputs, and add no others, not even totals."] * bool(absent)
+        advice += ["Give each name the values of its own row."] * bool(moved)
         if faults:
             return Outcome("unmet" if sure else "unverified", "; ".join(faults), " ".join(advice))
     return Outcome("met", f"all {len(found)} figures are in the inputs" if found else "it gives no figure")
+
+
+def _without_bounds(found: list[Figure], text: str, goal: str) -> Iterator[Figure]:
+    """`under 10` claims nothing when the goal itself sets that bound."""
+
+    def is_bound(figure: Figure, words: str) -> bool:
+        return bool(_BOUND.search(words, max(0, figure.start - 30), figure.start))
+
+    asked = {
+        key for bound in figures.figures(goal, _mark(goal)) if is_bound(bound, goal) for key in bound.keys
+    }
+    return (figure for figure in found if asked.isdisjoint(figure.keys) or not is_bound(figure, text))
 
 
 def _unsourced(
@@ -190,7 +205,7 @@ def _links(text: str, source: str) -> Outcome:
         for address, url in links.items()
         if address not in known and address.partition("#")[0].rstrip("/") not in known
     ]:
-        advice = f"Leave out {listed(invented)}: give only links that the inputs hold or that were fetched."
+        advice = "Give only links that the inputs hold or that were fetched."
         return Outcome("unmet", f"not in the inputs: {listed(invented)}", advice)
     rest = URL.sub(" ", re.sub(r"\S@[\w.-]+", " ", text))
     bare = re.findall(r"(?<![\w.-])[\w.-]+\.(?:com|org|net|io|fr)\b[\w/-]*", rest)

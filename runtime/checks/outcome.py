@@ -15,6 +15,7 @@ class Outcome:
     result: Result
     evidence: str
     # An instruction that would get the check met.
+    # Goes into the plan on a refine, so it names nothing of this one run.
     advice: str = ""
 
 

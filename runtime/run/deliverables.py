@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from attrs import evolve, frozen
 
+from orkeon.compiler.steering import keys_schema
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Deliverable, Task
 from orkeon.rules.catalogue import suffix, writer_for
@@ -24,7 +25,10 @@ _PROSE = {"", ".md", ".markdown", ".txt"}
 _CELL = {"type": ["string", "number", "boolean", "null"]}
 _ROWS = object_schema(rows={"type": "array", "items": {"type": "object", "additionalProperties": _CELL}})
 # A small model may put its whole answer in quotes, as its inputs were.
-_QUOTED = re.compile(r'"""((?:(?!""").)+)"""|"([^"\n]*\n[^"]*)"', re.DOTALL)
+_QUOTED = re.compile(r'"""((?:(?!""").)+)"""|"([^"]*\s[^"]*)"', re.DOTALL)
+_ABOUT_QUOTES = re.compile(
+    r"quotation|quotes\b(?! [a-z])|quoted|quote mark|guillemet|citation", re.IGNORECASE
+)
 _FENCED = re.compile(r"^```([\w-]*)[ \t]*\n(.*?)\n```[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -37,6 +41,8 @@ class Delivery:
     tool: str = ""
     is_json: bool = False
     schema: JsonSchema | None = None
+    # The task speaks of quotations, so quotes around the whole answer may be meant.
+    may_be_quoted: bool = False
 
     @property
     def from_answer(self) -> bool:
@@ -54,6 +60,10 @@ class Delivery:
             lines.append(say("saved", path=self.path))
         if self.schema is _ROWS:
             lines.append(say("rows"))
+        elif self.wants_json and (keys := _only_keys(self.schema or {})):
+            lines.append(
+                say("json_keys", keys=", ".join(json.dumps(key, ensure_ascii=False) for key in keys))
+            )
         elif self.wants_json:
             schema = json.dumps(self.schema, ensure_ascii=False)
             lines.append(say("json_schema", schema=schema) if self.schema else say("json"))
@@ -69,13 +79,14 @@ class Delivery:
             self.validate(value)
             return json.dumps(value, ensure_ascii=False, indent=2)
         text = reply.strip()
-        if quoted := _QUOTED.fullmatch(text):
+        if (quoted := _QUOTED.fullmatch(text)) and (quoted[1] or not self.may_be_quoted):
             text = (quoted[1] or quoted[2]).strip()
         fences = list(_FENCED.finditer(text)) if self.from_answer else []
         if len(fences) != 1 or suffix(self.path) == ".docx":
             return text
-        wraps_prose = fences[0][0] == text and fences[0][1].lower() in ("markdown", "md", "text", "txt")
-        return fences[0][2] if wraps_prose or suffix(self.path) not in _PROSE else text
+        whole, language, body = fences[0].group(0, 1, 2)
+        is_prose = language.lower() in ("markdown", "md", "text", "txt") or (not language and body[:1] == "|")
+        return body if (is_prose and whole == text) or suffix(self.path) not in _PROSE else text
 
     def without_tool(self) -> "Delivery":
         """The same file, made by the runner from the answer."""
@@ -100,15 +111,26 @@ class Delivery:
                 raise Rejected("the JSON does not fit its schema: " + "; ".join(faults))
 
 
+def _only_keys(schema: JsonSchema) -> list[str]:
+    """The keys of a schema that asks for nothing else. Shown such a schema, a small model writes one back."""
+    keys = schema.get("required")
+    if not isinstance(keys, list) or not all(isinstance(key, str) for key in keys):
+        return []
+    return keys if any(schema == keys_schema(keys, listed=listed) for listed in (False, True)) else []
+
+
 def plan_delivery(task: Task, job: Job) -> Delivery:
     deliverable = task.deliverable
+    may_be_quoted = bool(_ABOUT_QUOTES.search(f"{task.description}\n{task.expected_output}"))
     if deliverable is None or deliverable.source == "none":
-        return Delivery(is_json=task.json_answer)
+        return Delivery(is_json=task.json_answer, may_be_quoted=may_be_quoted)
     path = deliverable.path
     schema = schema_of(deliverable, job)
     is_json = task.json_answer or deliverable.format == "json" or deliverable.source == "structured_output"
     tool = writer_for(path) or (TEXT_WRITER if deliverable.source == "tool_call" else "")
-    return Delivery(path, tool, is_json or suffix(path) == ".json" or schema is not None, schema)
+    return Delivery(
+        path, tool, is_json or suffix(path) == ".json" or schema is not None, schema, may_be_quoted
+    )
 
 
 def schema_of(deliverable: Deliverable, job: Job) -> JsonSchema | None:

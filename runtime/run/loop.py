@@ -32,9 +32,9 @@ class Assignment:
     system: str
     instruction: str
     data: str = ""
-    # The tools that the agent may call, and whether the model is told about them.
+    # The tools that the agent may call, and those that can still be of use. With none, no tool is offered.
     tools: tuple[str, ...] = ()
-    offer_tools: bool = False
+    useful: tuple[str, ...] = ()
     max_requests: int = 20
     max_tokens: int = 1024
     schema: JsonSchema | None = None
@@ -68,7 +68,7 @@ class Conversation:
 
     def answer(self) -> str:
         # A call and the answer that follows it take two requests.
-        allowed = max(self.work.max_requests, 2 if self.work.offer_tools else 1)
+        allowed = max(self.work.max_requests, 2 if self.work.useful else 1)
         for left in reversed(range(allowed)):
             reply = self._ask(last=not left)
             if reply is None:
@@ -87,13 +87,13 @@ class Conversation:
 
     def _ask(self, last: bool) -> Reply | None:
         """The model's next move. None: it said that it is ready to answer."""
-        in_play = self.work.offer_tools or any(past.results for past in self._history)
+        in_play = self.work.useful or any(past.results for past in self._history)
         if self.work.tools and in_play and self.desk.info.native_tools:
             try:
                 return self._complete(self._native_request, last)
             except ToolsUnsupported:
                 pass
-        if not self.work.offer_tools or last or (self._ready and not self._owed()):
+        if not self.work.useful or last or (self._ready and not self._owed()):
             return self._complete(self._plain_request, last)
         reply = self._complete(self._step_request, last)
         try:
@@ -135,7 +135,8 @@ class Conversation:
         return self._single_turn("", self.work.schema)
 
     def _step_request(self, last: bool) -> Request:
-        specs = self.desk.toolbox.specs(self.work.tools)
+        # Offered a reader, a small model reads again what it was handed, and then copies the result.
+        specs = self.desk.toolbox.specs(self.work.useful)
         steps = [object_schema(tool={"enum": [spec.name]}, arguments=spec.parameters) for spec in specs]
         if not self._owed():
             steps.append(object_schema(tool={"enum": [ANSWER]}))

@@ -105,7 +105,7 @@ class Piecework:
             data=data,
             instruction=paragraphs(self.work.instruction, remark),
             max_tokens=self.room.for_reply(data),
-            offer_tools=tools and self.work.offer_tools,
+            useful=self.work.useful if tools else (),
         )
         return Conversation(work, self.desk).answer()
 

@@ -64,7 +64,7 @@ def perform(task: Task, agent: Agent, setting: Setting, desk: Desk, remark: str 
     materials = [*setting.given, *handout.materials]
     all_read = (bool(handout.materials) or handout.shows_changes) and handout.complete
     others = tuple(tool for tool in tools if tool != delivery.tool)
-    only_writing_left = others != tools and not _needs_tools(others, all_read)
+    only_writing_left = others != tools and not _useful(others, all_read)
     if only_writing_left and writer_for(delivery.path) and not desk.info.native_tools:
         # A small model can give the content, but not as the arguments of a call.
         tools, delivery = others, delivery.without_tool()
@@ -78,7 +78,7 @@ def perform(task: Task, agent: Agent, setting: Setting, desk: Desk, remark: str 
             delivery.instruction(tools),
         ),
         tools=tools,
-        offer_tools=_needs_tools(tools, all_read),
+        useful=_useful(tools, all_read),
         max_requests=agent.max_iterations or DEFAULT_MAX_REQUESTS,
         schema=delivery.schema if delivery.wants_json else None,
         accept=lambda reply: reply.strip() if agent_wrote_it() else delivery.accept(reply),
@@ -95,18 +95,20 @@ def _staged(path: str, desk: Desk) -> bytes | None:
     return desk.job.mounts.read_bytes(path) if path in desk.job.mounts.written else None
 
 
-def _needs_tools(tools: Collection[str], all_read: bool) -> bool:
-    return any(not (all_read and only_reads(tool)) for tool in tools)
+def _useful(tools: Collection[str], all_read: bool) -> tuple[str, ...]:
+    return tuple(tool for tool in tools if not (all_read and only_reads(tool)))
 
 
 def _room(work: Assignment, desk: Desk) -> Room:
-    specs = desk.toolbox.specs(work.tools) if work.offer_tools else ()
+    specs = desk.toolbox.specs(work.tools) if work.useful else ()
     texts = [
         work.system,
         work.instruction,
         *(spec.description + json.dumps(spec.parameters) for spec in specs),
     ]
-    return Room(desk.info.context_tokens, estimate_tokens("\n".join(texts)) + REMARK_TOKENS, work.offer_tools)
+    return Room(
+        desk.info.context_tokens, estimate_tokens("\n".join(texts)) + REMARK_TOKENS, bool(work.useful)
+    )
 
 
 def _what_fits(earlier: Sequence[Material], materials: Sequence[Material], room: Room) -> list[Material]:
@@ -139,7 +141,7 @@ def _answer(piecework: Piecework, materials: list[Material], delivery: Delivery,
             work.instruction.removesuffix(delivery.instruction(work.tools)).strip(), drafting.instruction(())
         ),
         tools=others,
-        offer_tools=_needs_tools(others, all_read),
+        useful=_useful(others, all_read),
         owed=None,
         schema=drafting.schema,
         accept=drafting.accept,

@@ -25,6 +25,8 @@ class Evidence:
     fresh: "Mapping[str, Document]" = field(factory=dict)
     # The variables and initial context that the user gave.
     given: Mapping[str, str] = field(factory=dict)
+    # The brief's goal, whose own bounds an output may repeat.
+    goal: str = ""
     # Why the run failed, if it did.
     error: str = ""
     # Task key to the virtual path that it should have delivered.

@@ -35,6 +35,7 @@ class _Graded:
 def grade(
     brief: Brief, evidence: Evidence, judge: Model | None, crew: Crew | None = None, emit: Emit = silent
 ) -> Verdict:
+    evidence = evolve(evidence, goal=brief.goal)
     faults = list(run_faults(evidence))
     reader = Judge(judge, brief, evidence, emit) if judge else None
     graded = [_grade(with_checks(criterion), evidence, reader) for criterion in brief.acceptance]
@@ -63,6 +64,12 @@ def can_improve(verdict: Verdict) -> bool:
     if len(faults) < len(verdict.findings):
         return any(finding.severity == "blocking" for finding in faults)
     return bool(faults)
+
+
+def advice_on_criteria(verdict: Verdict) -> list[str]:
+    """The suggestions that an agent can follow, unlike those on the run, which are for the planner."""
+    reasons = set(map(_reason, verdict.criteria))
+    return [suggestion.change for suggestion in verdict.suggestions if suggestion.reason in reasons]
 
 
 def _grade(criterion: Criterion, evidence: Evidence, judge: Judge | None) -> _Graded:

@@ -84,7 +84,7 @@ def test_auto_refines_with_the_findings_word_for_word(forge, model):
     events = forge.auto()
     first, second = events.all("verdict.ready")
     assert (first["passing"], second["passing"], events.status) == (False, True, 0)
-    refining = next(prompt_of(request) for request in model.requests if "Faults:" in prompt_of(request))
+    refining = next(prompt_of(request) for request in model.requests if "faults:" in prompt_of(request))
     assert first["findings"][0]["evidence"] in refining
     assert first["suggestions"][0]["change"] in refining
     assert any(line.startswith("+") for line in events.one("blueprint.ready")["changes"])
