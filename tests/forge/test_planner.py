@@ -62,9 +62,17 @@ def test_a_refine_never_writes_the_samples_values_into_the_plan(forge, model):
     forge.auto("--dry")
     model.replies = [INCOMPLETE, {"instruction": "Add the Felt pad"}, GOOD]
     events = forge.resume("--auto")
-    description = events.one("blueprint.ready")["blueprint"]["tasks"][0]["description"]
-    assert "Every product in offers.csv is mentioned" in description
-    assert "Felt" not in description
+    plan = events.one("blueprint.ready")["blueprint"]
+    assert "Every product in offers.csv is mentioned" in plan["tasks"][0]["description"]
+    assert "spelled as in the file" in plan["agents"][0]["backstory"]
+    assert "Felt" not in str(plan)
+
+
+def test_a_refine_keeps_once_what_earlier_trials_got_wrong(forge, model):
+    play(model, INCOMPLETE, f"{GOOD}\nTotal: 99")
+    events = forge.auto()
+    backstory = events.all("blueprint.ready")[-1]["blueprint"]["agents"][0]["backstory"]
+    assert (backstory.count("Mention every"), backstory.count("Copy numbers"), events.status) == (1, 1, 0)
 
 
 @pytest.mark.parametrize(

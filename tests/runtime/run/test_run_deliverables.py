@@ -15,6 +15,9 @@ from support.model_server import Raw, completion, prompt_of, schema_of
         ("a.md", "Run:\n```sh\nls\n```\nThen rest.", "Run:\n```sh\nls\n```\nThen rest."),
         ("a.md", "```markdown\n# Title\n```", "# Title"),
         ("a.md", '"""\nBolt 0.30\n"""', "Bolt 0.30"),
+        ("a.md", '"Bolts cost 0.30"', "Bolts cost 0.30"),
+        ("a.md", "```\n| a |\n|---|\n```", "| a |\n|---|"),
+        ("a.md", "```\nls -l\n```", "```\nls -l\n```"),
         ("a.md", '"Fine"\nand "cheap"', '"Fine"\nand "cheap"'),
         ("a.md", "<think>maybe yes</think>No.", "No."),
         ("a.csv", "Sure:\n```csv\nname,note\nbolt,=1+1\n```", "name,note\nbolt,'=1+1"),
@@ -24,6 +27,24 @@ def test_a_deliverable_holds_the_answer_alone(orkeon, model, name, reply, conten
     model.replies = [reply]
     assert orkeon("run", write_crew({"a": task(path=f"/output/{name}")}), *MOUNTS).returncode == 0
     assert Path("out", name).read_text().strip() == content
+
+
+def test_quotes_around_an_answer_stay_when_the_task_asks_for_a_quotation(orkeon, model):
+    model.replies = ['"Cheap and fine"']
+    assert (
+        orkeon("run", write_crew({"a": task("Give one quotation.")}), *MOUNTS).stdout == '"Cheap and fine"\n'
+    )
+
+
+def test_a_schema_of_bare_keys_is_enforced_but_told_in_words(orkeon, model):
+    schema = {"type": "object", "properties": {"name": {}}, "required": ["name"]}
+    deliverable = {"path": "/output/a.json", "source": "final_message", "schemaInline": json.dumps(schema)}
+    model.replies = [{"nom": "Ana"}, {"name": "Ana"}]
+    assert orkeon("run", write_crew({"a": task(deliverable=deliverable)}), *MOUNTS).returncode == 0
+    assert json.loads(Path("out/a.json").read_text()) == {"name": "Ana"}
+    assert 'the keys "name"' in prompt_of(model.requests[0]) and "properties" not in prompt_of(
+        model.requests[0]
+    )
 
 
 def test_no_valid_json_is_retried_and_then_fails(orkeon, model):

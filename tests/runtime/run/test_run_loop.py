@@ -56,6 +56,19 @@ def test_a_model_without_native_calls_uses_tools_through_a_schema(orkeon, model,
     assert schema_of(answer) is None and "marmalade" in prompt_of(answer)
 
 
+def test_such_a_model_is_not_offered_a_reader_for_what_it_was_handed(orkeon, model):
+    crew = write_crew({"a": task("Total /workspace/a.csv.")}, ["csv_reader", "table_query"])
+    Path("in/a.csv").write_text("item,price\nbolt,2\n")
+    model.replies = [
+        Raw(400, {"error": {"message": "this model does not support tools"}}),
+        {"tool": "answer"},
+        "2",
+    ]
+    assert orkeon("run", crew, *MOUNTS).returncode == 0
+    offered = json.dumps(schema_of(model.requests[1]))
+    assert "table_query" in offered and "csv_reader" not in offered
+
+
 def test_a_shell_needs_the_users_leave(orkeon, model):
     crew = write_crew({"a": task()}, ["shell_command"])
     refused = orkeon("run", crew, *MOUNTS)

@@ -91,6 +91,22 @@ def test_claimed_work_does_not_satisfy_a_read_check():
     assert grade(brief, Evidence("I opened stock.csv.", sources={}), None).criteria[0].result == "unmet"
 
 
+@pytest.mark.parametrize(
+    ("goal", "output", "result"),
+    [
+        ("List the parts with under 10 left", "Fewer than 10 left: Valve (7)", "met"),
+        ("Liste les pièces à moins de 10 unités", "Stock inférieur à 10 : Valve, 7", "met"),
+        ("List the parts with under 10 left", "Valve: 10 left", "unmet"),
+        ("List the parts with under 10 left", "Under 12 left: Valve (7)", "unmet"),
+        ("List the parts of shop 10", "Under 10 left: Valve (7)", "unmet"),
+    ],
+)
+def test_only_a_bound_that_the_goal_sets_is_no_invented_number(goal, output, result):
+    brief = Brief(goal, (Criterion("A1", "Every number comes from the input file", "must"),))
+    evidence = Evidence(output, sources={"/workspace/stock.txt": Document("Valve 7\nSpring 120")})
+    assert grade(brief, evidence, None).criteria[0].result == result
+
+
 def test_suggestions_say_what_to_fix_and_go_to_the_task_that_runs_last():
     tasks = (Task("write", "Write", "Text", dependencies=("count",)), Task("count", "Count", "A number"))
     verdict = grade(brief_of("must unmet", "should unmet"), Evidence(OUTPUT), None, Crew("c", "g", (), tasks))
