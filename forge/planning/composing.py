@@ -9,10 +9,11 @@ from orkeon.compiler.backends.placement import slugify
 from orkeon.forge.asking import ask, choice, choices, record, text
 from orkeon.forge.need import wants_news
 from orkeon.forge.planning.menu import Menu
-from orkeon.forge.words import say
+from orkeon.forge.words import mentions, say
 from orkeon.grammar.ir import Agent, Crew, Task
 from orkeon.rules.catalogue import writer_for
 from orkeon.runtime.models.base import Model
+from orkeon.runtime.run.reading import QUERY
 
 MOST_AGENTS, MOST_TASKS = 4, 6
 
@@ -101,6 +102,10 @@ def _finish(steps: list[Step], menu: Menu) -> None:
     own = [brief.goal, *(say(brief.language, key, text=value) for key, value in told.items() if value)]
     last.instruction = "\n".join(filter(None, [*map(menu.own_words, own), last.instruction]))
     last.result = brief.output_description or last.result or say(brief.language, "default_output")
+    # A total that no query computed fails the check on numbers, however often the plan is refined.
+    if QUERY in menu.tools and mentions(brief.goal, "arithmetic"):
+        for step in steps:
+            step.tools += [QUERY] * bool(step.inputs)
     if writer := writer_for(menu.deliverable().path):
         last.tools.append(writer)
 

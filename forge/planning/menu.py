@@ -16,6 +16,7 @@ from orkeon.grammar.ir import Brief, Deliverable
 from orkeon.grammar.paths import placeholders, urls, virtual_paths
 from orkeon.rules.brief_facts import asks_for_network
 from orkeon.rules.catalogue import MCP_PREFIX, catalogue, reader_for, suffix
+from orkeon.runtime.run.reading import QUERY
 from orkeon.runtime.settings import Settings
 
 _WRITABLE = frozenset({".md", *SUFFIXES.values()})
@@ -100,7 +101,7 @@ def menu_for(brief: Brief, survey: Survey, settings: Settings) -> Menu:
         variable = f"{{{name}}}"
         sources[name] = Source(f"{name} = {variable}", ("web_scrape",) * is_page, variable * is_page)
 
-    offered = ["table_query"] * any(suffix(file) in TABULAR for inside in files.values() for file in inside)
+    offered = [QUERY] * any(suffix(file) in TABULAR for inside in files.values() for file in inside)
     offered += ["web_scrape", "http_api"] * asks_for_network(brief)
     held = {reader for source in sources.values() for reader in source.readers}
     tools = {name: catalogue()[name].description for name in offered if name not in held}

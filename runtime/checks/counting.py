@@ -55,7 +55,7 @@ _PATTERNS = {
 _MARKS = {
     "bullets": 'each on its own line that starts with "- ", and none nested',
     "headings": 'each on its own line that starts with "## "',
-    "tables": 'in Markdown: a header line, a line of "|---|", then the rows',
+    "tables": "in Markdown with | between columns, and not in a code block",
 }
 
 

@@ -129,7 +129,7 @@ def _numbers(claims: str, text: str, documents: Mapping[str, Document], given: s
         numbers = listed(figure.text for figure in absent)
         faults = [f"{'not' if sure else 'not clearly'} in the inputs: {numbers}"] * bool(absent)
         faults += [f"{'from' if sure else 'perhaps from'} another row: {listed(moved)}"] * bool(moved)
-        advice = ["Copy numbers from the inputs, and add no others, not even totals."] * bool(absent)
+        advice = ["Copy numbers from the inputs or a query's result, and add no others."] * bool(absent)
         advice += ["Give each name the values of its own row."] * bool(moved)
         if faults:
             return Outcome("unmet" if sure else "unverified", "; ".join(faults), " ".join(advice))

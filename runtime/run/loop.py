@@ -10,7 +10,7 @@ from orkeon.runtime.models.base import JsonSchema, Message, Reply, Request, Tool
 from orkeon.runtime.models.replies import estimate_tokens, extract_json
 from orkeon.runtime.run.desk import Desk
 from orkeon.runtime.run.material import fenced, paragraphs, say
-from orkeon.runtime.run.reading import only_reads
+from orkeon.runtime.run.reading import QUERY, only_reads
 from orkeon.runtime.run.result import TaskFailed
 
 MAX_REPAIRS = 2
@@ -154,6 +154,8 @@ class Conversation:
             fenced(f"result of {_spell(call)[:200]}", result)
             for past in self._history
             for call, result in zip(past.reply.tool_calls, past.results, strict=True)
+            # A failed query helps with the next step. Asked for its answer, a small model would repeat it.
+            if question or not (call.name == QUERY and result.startswith("Error:"))
         ]
         remark = self._history[-1].remark if self._history else ""
         text = paragraphs(work.data, *results, work.instruction, remark, question)

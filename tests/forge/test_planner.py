@@ -58,6 +58,14 @@ def test_validation_errors_are_repaired_twice_at_no_iteration(forge, model, monk
     assert forge.stored()["budget"]["consumedIterations"] == 1
 
 
+@pytest.mark.parametrize(
+    ("need", "queries"), [("Give the average price", True), ("Combien d'offres ?", True), (NEED, False)]
+)
+def test_a_need_for_arithmetic_gets_the_query_tool_whatever_the_model_chooses(forge, need, queries):
+    agent = forge.auto("--dry", need=need).one("blueprint.ready")["blueprint"]["agents"][0]
+    assert ("table_query" in agent["tools"]) == queries
+
+
 def test_a_refine_never_writes_the_samples_values_into_the_plan(forge, model):
     forge.auto("--dry")
     model.replies = [INCOMPLETE, {"instruction": "Add the Felt pad"}, GOOD]
