@@ -24,8 +24,8 @@ TEXT_WRITER = "file_write"
 _PROSE = {"", ".md", ".markdown", ".txt"}
 _CELL = {"type": ["string", "number", "boolean", "null"]}
 _ROWS = object_schema(rows={"type": "array", "items": {"type": "object", "additionalProperties": _CELL}})
-# A small model may put its whole answer in quotes, as its inputs were.
-_QUOTED = re.compile(r'"""((?:(?!""").)+)"""|"([^"]*\s[^"]*)"', re.DOTALL)
+# A small model may put its whole answer in quotes, under a file's name, as its inputs were.
+_QUOTED = re.compile(r'(?:/\S+:\n)?"""((?:(?!""").)+)"""|"([^"]*\s[^"]*)"', re.DOTALL)
 _ABOUT_QUOTES = re.compile(
     r"quotation|quotes\b(?! [a-z])|quoted|quote mark|guillemet|citation", re.IGNORECASE
 )
