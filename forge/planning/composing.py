@@ -1,5 +1,6 @@
 """A new plan. The model chooses among what exists so far; code assigns keys and ties up the loose ends."""
 
+import textwrap
 from collections.abc import Collection, Sequence
 from itertools import count
 
@@ -143,7 +144,8 @@ def _as_prose(words: str) -> str:
 
 
 def _key(name: str, kind: str, taken: Collection[str]) -> str:
-    stem = slugify(name)[:24].strip("-")
+    whole_words = textwrap.wrap(slugify(name), 25)
+    stem = whole_words[0].strip("-") if whole_words else ""
     # This also steers clear of the short names that Windows keeps for devices.
     if len(stem) < 5 or not stem[0].isalpha():
         stem = f"{kind}-{stem}".strip("-")
