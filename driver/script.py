@@ -22,17 +22,17 @@ _PATIENCE = 6
 
 
 def missing() -> str:
-    """What to install before scripts work; empty when they do."""
+    """A sentence on what to install before scripts work; empty when they do."""
     lacking = [] if esbuild() else ["esbuild (`npm install -g esbuild`, or your system's package)"]
     if find_spec("quickjs") is None:
         lacking.append(f"the JavaScript engine (`{install_command('script')}`)")
-    return " and ".join(lacking)
+    return f"crews in TypeScript need you to install {' and '.join(lacking)}" if lacking else ""
 
 
 def evaluate(path: Path) -> dict[str, Any]:
     """The crew that the script builds, as data for `read_crew_data`."""
     if lacking := missing():
-        raise OrkeonError("FORGE-ESBUILD-MISSING", f"{path} is a script; to read it, install {lacking}")
+        raise OrkeonError("FORGE-ESBUILD-MISSING", f"{path}: {lacking}")
     translated = json.dumps([{"code": module.code, "imports": module.imports} for module in modules(path)])
     engine = Path(__file__).with_name("script_engine.py")
     command = [sys.executable, "-P", str(engine), str(MAX_SECONDS), str(MAX_MEBIBYTES)]

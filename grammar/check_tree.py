@@ -148,6 +148,8 @@ class Covers:
     file: str = ""
     # False when `name` is a word from a statement, which may as well stand for the rows.
     column: bool = True
+    # Another column, whose value must stand beside each name.
+    detail: str = ""
 
 
 @frozen

@@ -49,6 +49,7 @@ _WORDS = {
         "chaque valeur de la colonne {} de {} est citée",
     ),
     "covers": ("every {} in {} is mentioned", "chaque {} de {} figure dans le résultat"),
+    "detail": (", with its {}", ", avec sa valeur de {}"),
     "numbers": ("every number comes from {}", "chaque nombre provient de {}"),
     "prices": ("every price comes from {}", "chaque prix provient de {}"),
     "own row": (", and from the row named beside it", ", et de la ligne nommée à côté"),
@@ -106,8 +107,9 @@ def describe(check: tree.Check, language: str = "en") -> str:
             return say("schema", source)
         case tree.Labels(kind, names, only):
             return say(kind, listed(names)) + say("only") * only
-        case tree.Covers(name, file, column):
-            return say("column" if column else "covers", listed([name]), file or say("inputs"))
+        case tree.Covers(name, file, column, detail):
+            beside = say("detail", listed([detail])) if detail else ""
+            return say("column" if column else "covers", listed([name]), file or say("inputs")) + beside
         case tree.Grounded(claims, file):
             return say(claims, file or say("inputs")) + say("own row") * (claims in ("numbers", "prices"))
         case tree.Read(file):

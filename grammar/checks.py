@@ -130,8 +130,9 @@ def _leaf(node: list[Any]) -> Check:
             return tree.Schema(_schema(source))
         case ["labels", only, kind, names]:
             return tree.Labels(_one_of(kind, tree.LABELS, "contains", "lacks"), names, bool(only))
-        case ["covers", column, name, file]:
-            return tree.Covers(_text(name), _text(file) if file else "", bool(column))
+        case ["covers", column, name, file, detail]:
+            where, beside = (_text(word) if word else "" for word in (file, detail))
+            return tree.Covers(_text(name), where, bool(column), beside)
         case ["grounded", claims, *files]:
             return tree.Grounded(_one_of(claims, tree.CLAIMS), *map(_text, files))
     return tree.Read(*map(_text, node[1:]))
@@ -218,8 +219,9 @@ def format_check(check: Check) -> str:
             return f"schema {quote(source)}"
         case tree.Labels(kind, names, only):
             return f"{'only ' * only}{kind} {_strings(names)}"
-        case tree.Covers(name, file, column):
-            return f"covers {'column ' * column}{quote(name)}" + (f" of {quote(file)}" if file else "")
+        case tree.Covers(name, file, column, detail):
+            more = (f" {link} {quote(word)}" for link, word in (("of", file), ("with", detail)) if word)
+            return f"covers {'column ' * column}{quote(name)}{''.join(more)}"
         case tree.Grounded(claims, file):
             return f"{claims} from {quote(file) if file else 'inputs'}"
         case tree.Read(file):

@@ -1,12 +1,15 @@
 """Whether every value of a column is in the output."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from orkeon.grammar.check_tree import Covers
 from orkeon.runtime.checks.figures import cell_figures, figures
+from orkeon.runtime.checks.grounding import by_record
 from orkeon.runtime.checks.inputs import all_inputs, is_derived, named_input
-from orkeon.runtime.checks.names import NameFinder, singular, words_of
+from orkeon.runtime.checks.names import NameFinder, Words, singular, words_of
 from orkeon.runtime.checks.outcome import Outcome, listed, quoted, worst
 from orkeon.runtime.checks.rows import naming_columns
 from orkeon.runtime.documents.content import Table
@@ -40,7 +43,7 @@ def covers(check: Covers, text: str, evidence: Evidence) -> Outcome:
         known = quoted(name for _, table in tables for name in table.columns) or "none"
         evidence_text = f'{where} has no column "{check.name}"; its columns: {known}'
         return Outcome("unmet" if check.column else "unverified", evidence_text)
-    return worst(_cover(path, table, column, text, evidence) for path, table, column in columns)
+    return worst(_cover(path, table, column, check.detail, text, evidence) for path, table, column in columns)
 
 
 def _stems(name: str) -> set[str]:
@@ -67,7 +70,7 @@ def _names_rows(noun: str, path: str, table: Table) -> bool:
     return _stems(noun) <= _ROW_WORDS | _stems(table.name) | _stems(path.rpartition("/")[2])
 
 
-def _cover(path: str, table: Table, column: str, text: str, evidence: Evidence) -> Outcome:
+def _cover(path: str, table: Table, column: str, detail: str, text: str, evidence: Evidence) -> Outcome:
     """With no `column`, a row counts as covered when any cell that names it is there."""
     names = (
         [column] if column else [table.columns[index] for index in naming_columns(table, only_unique=True)]
@@ -77,15 +80,73 @@ def _cover(path: str, table: Table, column: str, text: str, evidence: Evidence) 
     whole = list(_values(table, names))
     if not whole:
         return Outcome("unmet", f'"{names[0]}" is empty in {path}')
-    rows = whole
-    if fresh := evidence.fresh.get(path):
+    parts, fresh = [table], evidence.fresh.get(path)
+    if fresh and (fresh.tables or not fresh.text.strip()):
         parts = [part for part in fresh.tables if set(names) <= set(part.columns)]
-        if not fresh.tables and fresh.text.strip():
-            parts = [table]
-        rows = [
-            row for part in parts if part.name == table.name or not parts[1:] for row in _values(part, names)
-        ]
+        parts = [part for part in parts if part.name == table.name or not parts[1:]]
+    rows = [row for part in parts for row in _values(part, names)]
     finder = NameFinder(words_of(cell) for row in whole + rows for cell in row)
+    is_there = _holder(text, finder, table)
+    missing = list(dict.fromkeys(row[0] for row in rows if not any(map(is_there, row))))
+    total = len({row[0] for row in rows})
+    what = f'{"new " * bool(fresh)}values of "{names[0]}" in {path}'
+    if not missing and detail and rows:
+        return _with_detail(parts, names, detail, by_record(text), finder, f"{total} {what}")
+    if not missing:
+        return Outcome("met", f"all {total} {what} are there" if rows else f"there are no {what}")
+    reworded = all(map(_is_sentence, missing))
+    return Outcome(
+        "unverified" if reworded else "unmet",
+        f"{len(missing)} of {total} {what} are missing{' or reworded' * reworded}: {quoted(missing)}",
+        f'Mention every "{names[0]}" of {path}, spelled as in the file.',
+    )
+
+
+def _with_detail(
+    parts: list[Table], names: list[str], detail: str, text: str, finder: NameFinder, what: str
+) -> Outcome:
+    """Met when each value follows its name, and unmet when one is nowhere: any other layout is unverified."""
+    table = parts[0]
+    columns = _columns(Covers(detail, column=False), table)
+    if not columns or columns[0] in names:
+        return Outcome("unverified", f'no other column is "{detail}"; there are {quoted(table.columns)}')
+    cells = (dict(zip(part.columns, row, strict=False)) for part in parts for row in part.rows)
+    pairs = [(row[names[0]], row.get(columns[0], "").strip()) for row in cells]
+    pairs = [(name, value) for name, value in pairs if name.strip() and value]
+    values = NameFinder(words_of(value) for _, value in pairs)
+    passages = _passages(text, finder, {words_of(name) for name, _ in pairs})
+    near = {name: _holder("\n".join(found), values, table) for name, found in passages.items()}
+    apart = [
+        (name, value) for name, value in pairs if not ((holds := near.get(words_of(name))) and holds(value))
+    ]
+    if pairs and not apart:
+        return Outcome("met", f'all {what} are there, each with its "{columns[0]}"')
+    anywhere = _holder(text, values, table)
+    absent = [name for name, value in apart if not anywhere(value) and not _is_sentence(value)]
+    lacking = quoted(absent or [name for name, _ in apart]) or "any row"
+    return Outcome(
+        "unmet" if absent else "unverified",
+        f'no "{columns[0]}" as in the file {"for" if absent else "stands clearly beside"} {lacking}',
+        f'After each "{names[0]}", give its "{columns[0]}" as in the file.',
+    )
+
+
+def _passages(text: str, finder: NameFinder, wanted: set[Words]) -> dict[Words, list[str]]:
+    """What is said of each name: up to the next name, from the start of the line if it is the first there."""
+    mentions = [mention for mention in finder.find(text) if mention.name in wanted]
+    starts, end = [], 0
+    for mention in mentions:
+        line = text.rfind("\n", end, mention.start) + 1
+        starts.append(line if line or not end else mention.start)
+        end = mention.end
+    passages = defaultdict(list)
+    for mention, (start, stop) in zip(mentions, pairwise([*starts, len(text)]), strict=True):
+        passages[mention.name].append(f"{text[start : mention.start]} | {text[mention.end : stop]}")
+    return passages
+
+
+def _holder(text: str, finder: NameFinder, table: Table) -> Callable[[str], bool]:
+    """Tells whether the text holds a cell, as a number or a date in any spelling, or as a whole name."""
     mentioned = {mention.name for mention in finder.find(text)}
     numbers = {key for figure in figures(text) for key in figure.keys}
 
@@ -94,20 +155,11 @@ def _cover(path: str, table: Table, column: str, text: str, evidence: Evidence) 
             return all(numbers.intersection(figure.keys) for figure in cell_figures(cell, table.decimal_mark))
         return words_of(cell) in mentioned if words_of(cell) else cell in text
 
-    missing = list(dict.fromkeys(row[0] for row in rows if not any(map(is_there, row))))
-    total = len({row[0] for row in rows})
-    what = f'{"new " * bool(fresh)}values of "{names[0]}" in {path}'
-    if not missing:
-        return Outcome("met", f"all {total} {what} are there" if rows else f"there are no {what}")
-    reworded = all(
-        len(cell.split()) > _LONGEST_LABEL or (cell.endswith((".", "!", "?")) and len(cell.split()) > 3)
-        for cell in missing
-    )
-    return Outcome(
-        "unverified" if reworded else "unmet",
-        f"{len(missing)} of {total} {what} are missing{' or reworded' * reworded}: {quoted(missing)}",
-        f'Mention every "{names[0]}" of {path}, spelled as in the file.',
-    )
+    return is_there
+
+
+def _is_sentence(cell: str) -> bool:
+    return len(cell.split()) > _LONGEST_LABEL or (cell.endswith((".", "!", "?")) and len(cell.split()) > 3)
 
 
 def _values(table: Table, names: list[str]) -> Iterator[tuple[str, ...]]:

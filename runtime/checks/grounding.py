@@ -43,9 +43,9 @@ def grounded(check: Grounded, text: str, evidence: Evidence) -> Outcome:
         reason = f"nothing is in {listed(documents)}" if documents else "no input was read"
         return Outcome("unmet", reason, "Read the input files, and take every fact from them.")
     if check.claims in ("numbers", "prices"):
-        return _numbers(check.claims, _by_record(text), documents, given, evidence.goal)
+        return _numbers(check.claims, by_record(text), documents, given, evidence.goal)
     source = "\n".join([*documents, *(document.text for document in documents.values()), given])
-    return _links(text, source) if check.claims == "links" else _quotations(_by_record(text), source)
+    return _links(text, source) if check.claims == "links" else _quotations(by_record(text), source)
 
 
 def _says_something(document: Document) -> bool:
@@ -54,7 +54,7 @@ def _says_something(document: Document) -> bool:
     return bool(document.text.strip("[]{} \n"))
 
 
-def _by_record(text: str) -> str:
+def by_record(text: str) -> str:
     """JSON and CSV as one line a record, so that a name and its values stand together, free of syntax."""
     try:
         value = read_json(re.sub(r"\A```\w*\n|\n```\Z", "", text.strip()))

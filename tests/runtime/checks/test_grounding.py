@@ -34,6 +34,34 @@ def run(source, output, *names, **more):
 # A check and its inputs, then the outputs that meet it, that fail it, and that leave it unverified.
 CASES = [
     (
+        'covers "product" with "price"',
+        "offers.csv",
+        [
+            "- Brass hinge: 2.40\n- Oak handle: €5.1\n- Felt pad costs 0,12",
+            "2.40 Brass hinge\n5.10 Oak handle\n0.12 Felt pad",
+            "## Brass hinge\nPrice: 2.40\n## Oak handle\nPrice: 5.10\n## Felt pad\nPrice: 0.12",
+            '[{"price": 2.4, "name": "Brass hinge"}, {"price": 5.1, "name": "Oak handle"},'
+            '{"price": 0.12, "name": "Felt pad"}]',
+        ],
+        [
+            "Brass hinge, Oak handle, Felt pad",
+            "Brass hinge 2.40, Oak handle 5.10",
+            "Brass hinge 12.40, Oak handle 5.10, Felt pad 0.12",
+        ],
+        [
+            "Brass hinge 5.10, Oak handle 2.40, Felt pad 0.12",
+            "Brass hinge, Oak handle and Felt pad: 2.40, 5.10 and 0.12",
+        ],
+    ),
+    ('covers "product" with "colour"', "offers.csv", [], ["Felt pad"], ["Brass hinge, Oak handle, Felt pad"]),
+    (
+        'covers "client" of "tickets.csv" with "montant"',
+        "tickets.csv",
+        ["Café Zoé doit 1 250,50 € et Rémy 89,90 €"],
+        ["Café Zoé doit 1 250,50 € et Rémy aussi"],
+        [],
+    ),
+    (
         "numbers from inputs",
         "offers.csv",
         [
