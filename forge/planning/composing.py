@@ -42,7 +42,8 @@ def compose(name: str, menu: Menu, model: Model, notes: Sequence[str] = ()) -> C
     agents: dict[str, tuple[str, str]] = {}
     for entry in team["agents"]:
         role = _as_prose(menu.model_words(entry["role"])) or "Assistant"
-        agents[_key(role, "agent", agents)] = role, _as_prose(menu.model_words(entry["goal"])) or role
+        if all(role != other for other, _ in agents.values()):
+            agents[_key(role, "agent", agents)] = role, _as_prose(menu.model_words(entry["goal"])) or role
 
     steps: list[Step] = []
     if team["tasks"] == 1:
@@ -101,7 +102,7 @@ def _finish(steps: list[Step], menu: Menu) -> None:
     last.after += [step.key for step in steps[:-1] if all(step.key not in other.after for other in steps)]
     told = {"task_context": brief.context, "task_constraints": "; ".join(brief.constraints)}
     own = [brief.goal, *(say(brief.language, key, text=value) for key, value in told.items() if value)]
-    last.instruction = "\n".join(filter(None, [*map(menu.own_words, own), last.instruction]))
+    last.instruction = "\n".join(dict.fromkeys(filter(None, [*map(menu.own_words, own), last.instruction])))
     last.result = brief.output_description or last.result or say(brief.language, "default_output")
     # A total that no query computed fails the check on numbers, however often the plan is refined.
     if QUERY in menu.tools and mentions(brief.goal, "arithmetic"):
