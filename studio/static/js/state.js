@@ -47,6 +47,11 @@ function arrive() {
 }
 
 async function refresh() {
+  await load();
+  draw();
+}
+
+async function load() {
   const turn = ++asked;
   const news = await get(state.name, state.fields).then(
     (view) => ({ view, lost: null }),
@@ -57,7 +62,6 @@ async function refresh() {
   Object.assign(state, news);
   clearTimeout(timer);
   timer = setTimeout(refresh, state.view?.live?.busy ? BUSY_POLL_MS : IDLE_POLL_MS);
-  draw();
 }
 
 // Asks for an action on the session or team at hand. `done` runs, with the answer, if it was not refused.
@@ -67,12 +71,13 @@ export async function act(name, fields = {}, done = () => {}) {
   draw();
   try {
     const answer = await post(name, { ...state.fields, ...fields });
-    await refresh();
+    // Drawn before the action has ended, the next question would refuse its answer.
+    await load();
     state.step = null;
     done(answer);
   } catch (refusal) {
     state.refusal = refusal;
-    await refresh();
+    await load();
   }
   state.pending = false;
   draw();
