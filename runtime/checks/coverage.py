@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from orkeon.grammar.check_tree import Covers
 from orkeon.runtime.checks.figures import cell_figures, figures
-from orkeon.runtime.checks.grounding import by_record
 from orkeon.runtime.checks.inputs import all_inputs, is_derived, named_input
 from orkeon.runtime.checks.names import NameFinder, Words, singular, words_of
 from orkeon.runtime.checks.outcome import Outcome, listed, quoted, worst
+from orkeon.runtime.checks.records import by_record
 from orkeon.runtime.checks.rows import naming_columns
 from orkeon.runtime.documents.content import Table
 from orkeon.runtime.documents.numbers import parse_number

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from typing import Any
 
 from orkeon.grammar.check_tree import Grounded
 from orkeon.grammar.paths import urls
@@ -14,8 +13,8 @@ from orkeon.runtime.checks.language import guess
 from orkeon.runtime.checks.layout import URL
 from orkeon.runtime.checks.names import words_of
 from orkeon.runtime.checks.outcome import Outcome, listed, quoted
+from orkeon.runtime.checks.records import by_record
 from orkeon.runtime.checks.rows import Rows
-from orkeon.runtime.checks.structure import MalformedError, read_csv, read_json
 from orkeon.runtime.documents.content import Document
 from orkeon.runtime.documents.tables import table_text
 from orkeon.runtime.verdict.evidence import Evidence
@@ -52,40 +51,6 @@ def _says_something(document: Document) -> bool:
     if document.tables and not any(table.rows for table in document.tables):
         return document.text.strip() != "\n".join(map(table_text, document.tables))
     return bool(document.text.strip("[]{} \n"))
-
-
-def by_record(text: str) -> str:
-    """JSON and CSV as one line a record, so that a name and its values stand together, free of syntax."""
-    try:
-        value = read_json(re.sub(r"\A```\w*\n|\n```\Z", "", text.strip()))
-        return "\n\n".join(_outline(value)) if isinstance(value, dict | list) else text
-    except MalformedError:
-        pass
-    try:
-        table = read_csv(text)
-    except MalformedError:
-        return text
-    # Prose with one comma on each line parses too, but its commas come before a space or inside a number.
-    is_data = table.rows and table.columns[1:] and not re.search(r", |\d", text.strip().partition("\n")[0])
-    return "\n".join(" | ".join(row) for row in (table.columns, *table.rows)) if is_data else text
-
-
-def _outline(value: Any) -> Iterator[str]:
-    """Each object's plain values on one line, and what it nests indented below."""
-    pending = [("", value, 0)]
-    while pending:
-        label, item, depth = pending.pop()
-        entries = item.items() if isinstance(item, dict) else (("", child) for child in item)
-        plain, nested = [label], []
-        for key, child in entries:
-            if isinstance(child, dict | list):
-                nested.append((key, child, depth + 1))
-            else:
-                plain.append(
-                    f"{key}: {Decimal(repr(child)):f}" if isinstance(child, float) else f"{key}: {child}"
-                )
-        yield " " * depth + " | ".join(filter(None, plain)).replace("\n", " ")
-        pending += reversed(nested)
 
 
 def _mark(text: str) -> str:

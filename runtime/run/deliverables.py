@@ -60,13 +60,8 @@ class Delivery:
             lines.append(say("saved", path=self.path))
         if self.schema is _ROWS:
             lines.append(say("rows"))
-        elif self.wants_json and (keys := _only_keys(self.schema or {})):
-            lines.append(
-                say("json_keys", keys=", ".join(json.dumps(key, ensure_ascii=False) for key in keys))
-            )
         elif self.wants_json:
-            schema = json.dumps(self.schema, ensure_ascii=False)
-            lines.append(say("json_schema", schema=schema) if self.schema else say("json"))
+            lines.append(_json_instruction(self.schema))
         return "\n".join(lines)
 
     def accept(self, reply: str) -> str:
@@ -111,8 +106,17 @@ class Delivery:
                 raise Rejected("the JSON does not fit its schema: " + "; ".join(faults))
 
 
+def _json_instruction(schema: JsonSchema | None) -> str:
+    if not schema:
+        return say("json")
+    # Shown a schema of bare keys, a small model writes one back.
+    if keys := _only_keys(schema):
+        return say("json_keys", keys=", ".join(json.dumps(key, ensure_ascii=False) for key in keys))
+    return say("json_schema", schema=json.dumps(schema, ensure_ascii=False))
+
+
 def _only_keys(schema: JsonSchema) -> list[str]:
-    """The keys of a schema that asks for nothing else. Shown such a schema, a small model writes one back."""
+    """The keys of a schema that asks for nothing else."""
     keys = schema.get("required")
     if not isinstance(keys, list) or not all(isinstance(key, str) for key in keys):
         return []
