@@ -1,8 +1,8 @@
 """Amounts whose currency stands in a column of its own, and differs from row to row."""
 
 from orkeon.grammar.ir import Column
+from orkeon.grammar.units import is_currency, unit_of
 from orkeon.runtime.data.headings import names_money
-from orkeon.runtime.data.units import is_currency, unit_of
 from orkeon.runtime.data.values import Table
 
 
