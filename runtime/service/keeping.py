@@ -12,6 +12,7 @@ from orkeon.driver.links import unlinked
 from orkeon.driver.transaction import apply, commit, updating
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.runtime.engine.log import RunLog
+from orkeon.runtime.service.audiences import noted
 from orkeon.runtime.service.run_report import Report
 from orkeon.runtime.service.state import (
     HISTORY,
@@ -53,8 +54,10 @@ def keep(report: Report) -> None:
         if report.team:
             files: Files = {str(real): results[path] for path, real in report.deliverables.items()}
             files |= _dated_copy(report, report.team, results)
-            if good and report.memory:
-                files[str(unlinked(report.team, report.memory_file))] = report.memory
+            if good and report.memory and report.request:
+                state = noted(report.team, report.memory_file, report.request)
+                state[report.memory_file] = report.memory
+                files |= {str(unlinked(report.team, path)): data for path, data in state.items()}
             if run:
                 files[str(unlinked(report.team, LAST_LOG))] = _log_bytes(run.log)
             log_run(report, files)
@@ -125,7 +128,7 @@ def log_run(report: Report, files: Files | None = None) -> None:
 def log_sent(team: Path, run: str, destination: str, entry: str) -> None:
     """Take an entry out of the outbox, and note on its run's line that it went."""
 
-    def noted(text: bytes) -> bytes:
+    def with_sent(text: bytes) -> bytes:
         with suppress(ValueError, TypeError, AttributeError):
             if f'"id": "{run}"'.encode() in text:
                 line = json.loads(text)
@@ -137,7 +140,7 @@ def log_sent(team: Path, run: str, destination: str, entry: str) -> None:
     log = unlinked(team, RUNS)
     with updating(team):
         lines = log.read_bytes().splitlines() if log.is_file() else []
-        apply(team, {entry: None, RUNS: b"".join(map(noted, lines))})
+        apply(team, {entry: None, RUNS: b"".join(map(with_sent, lines))})
 
 
 def _dated_copy(report: Report, team: Path, results: Mapping[str, bytes]) -> Files:

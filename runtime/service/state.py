@@ -18,7 +18,7 @@ STATE, HISTORY, CASES = ".orkeon", "history", "cases"
 RUNS, LAST_RUN, MEMORY = f"{STATE}/runs.log", f"{STATE}/last-run.json", f"{STATE}/memory.json"
 OUTBOX, ALERTS = f"{STATE}/outbox", f"{STATE}/alerts.json"
 JOURNAL, ANSWERS = f"{STATE}/journal", f"{STATE}/answers"
-LAST_LOG = f"{STATE}/last-log.json"
+LAST_LOG, AUDIENCES = f"{STATE}/last-log.json", f"{STATE}/audiences.json"
 
 TEAM_STATE = Format("team state", dict, "RUN-STATE-DAMAGED", newer_code="RUN-STATE-NEWER")
 RUN_LINE = evolve(TEAM_STATE, name="line of runs")

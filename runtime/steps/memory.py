@@ -66,6 +66,7 @@ def memory_bytes(memory: Memory) -> bytes:
             "lines": snapshot.lines,
             "size": snapshot.size,
             "endsLine": snapshot.ends_line,
+            "held": [snapshot.held, snapshot.held_on],
         }
         for snapshot in memory.snapshots
     ]
@@ -88,7 +89,8 @@ def _snapshot(data: Mapping[str, Any]) -> Snapshot:
         return _version_1(data["source"], data["untyped"])
     tables = tuple(table for table in map(from_data, data["tables"]) if isinstance(table, Table))
     source = Source(data["source"], data["part"], tuple(data["places"]))
-    return Snapshot(source, tables, tuple(data["lines"]), int(data["size"]), data["endsLine"])
+    held, day = data.get("held", (0, ""))
+    return Snapshot(source, tables, tuple(data["lines"]), int(data["size"]), data["endsLine"], held, str(day))
 
 
 def _version_1(name: str, seen: Mapping[str, Any]) -> Snapshot:

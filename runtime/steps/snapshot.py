@@ -41,6 +41,9 @@ class Snapshot:
     size: int = 0
     # Its last line had a line end, which a half-written file lacks.
     ends_line: bool = False
+    # So many of its last rows were missing on that day, and wait for another export to show that they went.
+    held: int = 0
+    held_on: str = ""
 
 
 def snapshot_of(source: Source, document: Document) -> Snapshot:

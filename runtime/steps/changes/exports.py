@@ -1,13 +1,17 @@
 """Telling an export that went wrong from rows that really went."""
 
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
 from attrs import evolve
 
+from orkeon.compiler.recipe.names import source_name
 from orkeon.grammar.paths import is_virtual
 from orkeon.grammar.texts import say
 from orkeon.rules.catalogue import suffix
-from orkeon.runtime.data.values import Table
-from orkeon.runtime.steps.changes.news import News, TableNews
-from orkeon.runtime.steps.changes.row_diff import aligned
+from orkeon.runtime.data.values import Row, Table
+from orkeon.runtime.steps.changes.news import News, TableNews, compare
+from orkeon.runtime.steps.changes.row_diff import RowChange, aligned, fitted, unmatched, widened
 from orkeon.runtime.steps.failure import StepFailed
 from orkeon.runtime.steps.job import Job
 from orkeon.runtime.steps.snapshot import Snapshot
@@ -15,6 +19,7 @@ from orkeon.runtime.steps.snapshot import Snapshot
 _LINE_FORMATS = (".csv", ".tsv")
 # So many rows missing from the very end, and a tenth of all, look like a file that was cut short.
 _SUSPECT_TAIL = 5
+_NAMED = 5
 
 
 def with_line_end(snapshot: Snapshot, file: str, job: Job) -> Snapshot:
@@ -25,15 +30,61 @@ def with_line_end(snapshot: Snapshot, file: str, job: Job) -> Snapshot:
         return evolve(snapshot, ends_line=opened.read().rstrip(b"\0").endswith((b"\n", b"\r")))
 
 
-def require_whole(old: Snapshot | None, news: News, name: str, job: Job) -> None:
+def sound_news(old: Snapshot | None, now: Snapshot, key: Sequence[str] | None, name: str, job: Job) -> News:
+    """A bad export is refused, and rows that it may only have lost are not yet called gone."""
+    news = compare(old, now, key)
     if job.accept_removals:
-        return
+        return news
     fault = _fault(old, news) if old else ""
-    if not news.now.size and not news.now.lines and (old or news.now.tables or suffix(name) in _LINE_FORMATS):
+    if not now.size and not now.lines and (old or now.tables or suffix(name) in _LINE_FORMATS):
         fault = "export_empty"
     if fault:
-        cause = say(job.language, f"steps.{fault}", name=name, was=old.size if old else 0, now=news.now.size)
+        cause = say(job.language, f"steps.{fault}", name=name, was=old.size if old else 0, now=now.size)
         raise StepFailed(f"{cause}; {say(job.language, 'steps.export_way_out')}", "RUN-EXPORT-SUSPECT")
+    if old is None or not (tail := _missing_end(old, news, name)):
+        return news
+    table = news.tables[0].table
+    told = {"name": source_name(name), "count": len(tail), "rows": _named(tail, table)}
+    was_held = old.held == len(tail)
+    if was_held and news.count > len(tail):
+        return news  # another export ends at the very same row
+    # One last row is far more often withdrawn than cut off. Several in a row are not.
+    if len(tail) == 1 or (was_held and old.held_on < job.today.isoformat()):
+        return evolve(news, doubt=say(job.language, "steps.end_gone", **told))
+    rows = (*table.rows, *(fitted(row, table) for row in tail))
+    whole = evolve(widened(now.tables[0], tail), rows=rows)
+    kept = evolve(now, tables=(whole,), size=len(rows), held=len(tail), held_on=job.today.isoformat())
+    changes = unmatched(news.tables[0].changes, (RowChange(row, None) for row in tail))
+    held = TableNews(evolve(whole, key=table.key), changes)
+    return evolve(news, now=kept, tables=(held,), doubt=say(job.language, "steps.end_held", **told))
+
+
+def _missing_end(old: Snapshot, news: News, name: str) -> list[Row]:
+    """The last rows of a file of lines, if it now stops before them and nothing shows that it is whole."""
+    if len(old.tables) != 1 or len(news.now.tables) != 1:
+        return []
+    own = news.tables[0]
+    files = (name, *(origin.part for origin in own.table.origins))
+    if not any(suffix(file) in _LINE_FORMATS for file in files):
+        return []
+    tail = _gone_from_the_end(old.tables[0], own)
+    if not tail or any(
+        change.before is None and change.after == own.table.rows[-1] for change in own.changes
+    ):
+        return []
+    aside = own.table.set_aside
+    has_footer = any(
+        part.reason != "title" and part.line > len(own.table.rows) + len(aside) for part in aside
+    )
+    return [] if has_footer else tail
+
+
+def _named(rows: Iterable[Row], table: Table) -> str:
+    from orkeon.runtime.data.formats import plain_text
+
+    places = [table.names.index(name) for name in table.key] or [0]
+    names = [" ".join(plain_text(row[at]) for at in places)[:40] for row in rows]
+    return ", ".join(names[:_NAMED]) + ("…" if names[_NAMED:] else "")
 
 
 def _fault(old: Snapshot, news: News) -> str:
@@ -45,15 +96,15 @@ def _fault(old: Snapshot, news: News) -> str:
     was, own = old.tables[0], news.tables[0]
     if len(was.columns) > 1 and len(own.table.columns) == 1:
         return "export_no_table"
-    tail = min(_gone_from_the_end(was, own), old.size - now.size)
+    tail = min(len(_gone_from_the_end(was, own)), old.size - now.size)
     stops_mid_line = old.ends_line and not now.ends_line and (tail > 0 or _last_row_is_cut(own))
     return "export_cut" if stops_mid_line or tail >= max(_SUSPECT_TAIL, old.size / 10) else ""
 
 
-def _gone_from_the_end(old: Table, news: TableNews) -> int:
-    gone = {change.before for change in news.changes if change.after is None}
-    rows = aligned(old, news.table) if gone else []
-    return next((count for count, row in enumerate(reversed(rows)) if row not in gone), len(rows))
+def _gone_from_the_end(old: Table, news: TableNews) -> list[Row]:
+    gone = [change.row for change in news.changes if change.after is None]
+    pairs = zip(reversed(gone), reversed(aligned(old, news.table) if gone else []), strict=False)
+    return [row for row, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)][::-1]
 
 
 def _last_row_is_cut(news: TableNews) -> bool:

@@ -4,7 +4,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.paths import is_virtual, within
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.sandbox.locations import files_at
-from orkeon.runtime.steps.changes.exports import require_whole, with_line_end
+from orkeon.runtime.steps.changes.exports import sound_news, with_line_end
 from orkeon.runtime.steps.changes.news import compare, source_of
 from orkeon.runtime.steps.changes.watch import Watch
 from orkeon.runtime.steps.job import Job
@@ -31,9 +31,8 @@ def look(names: tuple[str, ...], job: Job, toolbox: Toolbox) -> Watch:
     for file, document in documents.items():
         now = with_line_end(snapshot_of(source_of(file, job), document), latest.get(file, file), job)
         old = memory.find(now.source)
-        news[file] = compare(old, now)
-        if job.memory is not None and (old or file in names):
-            require_whole(old, news[file], file, job)
+        is_guarded = job.memory is not None and (old or file in names)
+        news[file] = sound_news(old, now, None, file, job) if is_guarded else compare(old, now)
     for known in memory.snapshots:
         file = known.source.name
         is_gone = file not in news and file not in unreadable and any(within(file, name) for name in names)

@@ -36,6 +36,8 @@ class News:
     tables: tuple[TableNews, ...] = ()
     new_lines: tuple[str, ...] = ()
     gone_lines: tuple[str, ...] = ()
+    # What its reader must know about rows that are missing from the end of the file.
+    doubt: str = ""
 
     @property
     def count(self) -> int:

@@ -13,7 +13,7 @@ from orkeon.grammar.steps import changed_columns, gives_messages, is_mail
 from orkeon.grammar.texts import say
 from orkeon.runtime.data.values import Cell, Origin, Row, Table
 from orkeon.runtime.sandbox.locations import files_at
-from orkeon.runtime.steps.changes.exports import require_whole, with_line_end
+from orkeon.runtime.steps.changes.exports import sound_news, with_line_end
 from orkeon.runtime.steps.changes.news import News, TableNews, compare, source_of
 from orkeon.runtime.steps.changes.rehearsal import rehearsed
 from orkeon.runtime.steps.changes.row_diff import NUMBERS, RowChange, fitted, widened
@@ -45,9 +45,7 @@ def what_changed(table: Table, step: TableStep, job: Job, earlier: Table | None 
     if job.memory is None and job.policy.trial and table.rows:
         return _for_a_trial(now, earlier or _earlier(table, file, step, job), key, job.language)
     old = job.memory.find(now.source) if job.memory else None
-    news = compare(old, now, key)
-    require_whole(old, news, file, job)
-    result = _result(news, table.origins)
+    result = _result(sound_news(old, now, key, file, job), table.origins)
     if old:
         return result
     return evolve(result, notes=(say(job.language, "steps.starting_point"),), labels=(Note("start", file),))

@@ -19,8 +19,6 @@ from orkeon.runtime.steps.wording import recipe_of
 def run(step: TableStep, context: StepContext) -> StepResult:
     reading = _latest(step, context)
     table = reading.table
-    for warning in reading.warnings:
-        context.emit("warning", message=warning)
     context.unread += reading.gaps
     steps = context.run.crew.steps
     # An `each` step lists the items that it could not read, so they need not stop the run.
@@ -33,6 +31,10 @@ def run(step: TableStep, context: StepContext) -> StepResult:
     else:
         result = StepResult(_as_promised(table, step, context.job), labels=reading.labels, news=reading.news)
     assert isinstance(result.output, Table)
+    if result.news and result.news.doubt:
+        reading = evolve(reading, warnings=(*reading.warnings, result.news.doubt))
+    for warning in reading.warnings:
+        context.emit("warning", message=warning)
     recipe = recipe_of(step, context, result.output)
     notes = (*result.notes, *reading.unreadable, *reading.notes, *reading.warnings)
     # Nobody watches a scheduled run, so its warnings must reach whoever reads the result.

@@ -1,5 +1,6 @@
 import json
 import shutil
+from datetime import timedelta
 
 import pytest
 from attrs import evolve
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orkeon.grammar.ir import Column, QueryStep, ReportStep, Section, TableStep, Task
-from support.steps import CLERK, Office, Scripted, crew_of, rows_of
+from support.steps import CLERK, TODAY, Office, Scripted, crew_of, rows_of
 
 STEP = TableStep("t", "/workspace/a.csv", changes=True)
 PRICES = crew_of(STEP)
@@ -84,6 +85,36 @@ def test_a_bad_export_is_refused_and_the_memory_kept(office, crew, export):
     refused = day(office, export, crew)
     assert "a.csv" in refused.error and refused.memory is None
     assert day(office, LONG, crew).nothing_new
+
+
+@pytest.mark.parametrize("crew", [PRICES, watching()])
+def test_rows_cut_from_the_end_are_neither_gone_nor_new_again(office, crew):
+    day(office, LONG, crew)
+    cut, warnings = LONG[: LONG.index("Part 38")].replace(",7.25", ",8"), []
+    told = day(office, cut, crew, emit=lambda kind, message="", **_: warnings.append(message))
+    assert told.news == {"new": 0, "changed": 1, "gone": 0}
+    assert "stops before its last 3 rows (Part 38, Part 39, Part 40)" in " ".join(warnings)
+    assert day(office, cut, crew).nothing_new
+    whole = LONG.replace(",7.25", ",8").replace(",40.25", ",41")
+    assert day(office, whole, crew).news == {"new": 0, "changed": 1, "gone": 0}
+
+
+@pytest.mark.parametrize(("price", "today"), [("7.25", TODAY + timedelta(1)), ("8", TODAY)])
+def test_last_rows_that_stay_away_are_gone(office, price, today):
+    day(office, LONG)
+    short = LONG[: LONG.index("Part 39")]
+    assert day(office, short).nothing_new
+    assert day(office, short.replace(",7.25", f",{price}"), today=today).news["gone"] == 2
+    assert office.run(PRICES, today=today).nothing_new
+
+
+def test_a_last_row_is_gone_at_once_with_a_doubt_unless_the_file_shows_its_end(office):
+    crew, short = crew_of(STEP, DIGEST), LONG[: LONG.index("Part 40")]
+    day(office, LONG, crew)
+    told = day(office, short, crew)
+    assert told.news["gone"] == 1 and "either withdrawn, or cut off" in told.output
+    closed = day(office, short[: short.index("Part 38")] + "Total,712.25\n", crew)
+    assert closed.news["gone"] == 2 and "cut" not in closed.output
 
 
 def test_a_table_too_large_to_remember_is_refused(office, monkeypatch):
