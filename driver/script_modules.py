@@ -37,7 +37,8 @@ class ScriptError(OrkeonError):
         super().__init__("FORGE-SCRIPT-INVALID", message)
         self.span = span
 
-    def __str__(self) -> str:
+    @property
+    def coded(self) -> str:
         line = f":{self.span.line}:{self.span.column}" if self.span.line else ""
         return f"{self.code}: {self.span.file}{line}: {self.message}"
 

@@ -1,6 +1,5 @@
 """Starting a session, and taking one up again."""
 
-import os
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from attrs import evolve, field, frozen
 
 from orkeon.driver import script
 from orkeon.driver.loading import load
+from orkeon.driver.user_language import locale_language
 from orkeon.forge import announce
 from orkeon.forge.context import ForgeContext, Models
 from orkeon.forge.cycle import drive
@@ -90,7 +90,7 @@ def start(
         format=crew_format,
         budget=options.limit(Budget()),
         need=need,
-        language=(given.brief and given.brief.language) or language_of(need, _locale_language()),
+        language=(given.brief and given.brief.language) or language_of(need, locale_language()),
         read=str(folder),
     )
     with open_session(create_session(record, program_files(given))) as session:
@@ -180,8 +180,3 @@ def _recall(forge: ForgeContext) -> None:
         announce.brief(forge, "brief.ready", session.brief())
         if session.record.state is not State.BLUEPRINT and (plan := session.plan()):
             announce.plan(forge, plan)
-
-
-def _locale_language() -> str:
-    locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG", "")
-    return "fr" if locale.startswith("fr") else "en"

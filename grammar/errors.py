@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from orkeon.grammar.texts import Wording
+
 
 class Exit(IntEnum):
     OK = 0
@@ -12,7 +14,13 @@ class Exit(IntEnum):
 
 
 class OrkeonError(Exception):
-    """A fault that the user can act on. The message names the cause and the way out, on one line."""
+    """A fault that the user can act on. The message names the cause and the way out, on one line.
+
+    A message that is a `Wording` can be shown in any language.
+    """
+
+    # That of the brief, once a caller that knows it has said so.
+    language = ""
 
     def __init__(self, code: str, message: str, status: Exit = Exit.REFUSED) -> None:
         super().__init__(code, message, status)
@@ -24,5 +32,10 @@ class OrkeonError(Exception):
         """It may come back from a cluster's worker, and subclasses take other arguments than they keep."""
         return type(self).__new__, (type(self), *self.args), vars(self)
 
+    @property
+    def coded(self) -> str:
+        """The message after its code, as a terminal shows it and a log keeps it."""
+        return Wording("errors.coded", code=self.code, message=self.message)
+
     def __str__(self) -> str:
-        return f"{self.code}: {self.message}"
+        return str(self.coded)

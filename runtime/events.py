@@ -5,6 +5,8 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any, Literal, Protocol, overload
 
+from orkeon.grammar.texts import wording_to_json
+
 Event = dict[str, Any]
 
 PROTOCOL_VERSION = 2
@@ -100,6 +102,7 @@ class EventStream:
         self._lock = threading.RLock()
 
     def __call__(self, kind: str, /, **fields: Any) -> None:
+        fields.setdefault("wording", wording_to_json(fields.get("message", "")))
         payload = {name: value for name, value in fields.items() if value is not None}
         with self._lock:
             self._count += 1

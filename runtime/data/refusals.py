@@ -21,6 +21,4 @@ def reading_in(language: str) -> Iterator[None]:
 
 def refusal(key: str, /, **values: object) -> str:
     language = READER_LANGUAGE.get()
-    if "limit" in values:
-        values["limit"] = f"{values['limit']:,}".replace(",", "\u202f" if language == "fr" else ",")
     return say(language, f"refusals.{key}", **values)
