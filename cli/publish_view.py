@@ -4,7 +4,7 @@ import sys
 
 from orkeon.cli.text import inert
 from orkeon.compiler.backends.placement import Placement
-from orkeon.compiler.backends.schedule import install_command, remove_command
+from orkeon.compiler.backends.schedule import switch_command
 from orkeon.driver.publish import Published
 
 
@@ -17,7 +17,7 @@ def published_lines(published: Published) -> list[str]:
 def schedule_lines(placement: Placement) -> list[str]:
     return [
         "To install the schedule, run:",
-        f"  {install_command(placement, sys.platform)}",
+        f"  {switch_command(placement, '--on', sys.platform)}",
         "To remove it, run:",
-        f"  {remove_command(placement, sys.platform)}",
+        f"  {switch_command(placement, '--off', sys.platform)}",
     ]

@@ -7,8 +7,8 @@ from orkeon.compiler.backends.placement import Placement
 from orkeon.compiler.backends.schedule import render_schedule
 from orkeon.compiler.backends.team import refuse_unfit
 from orkeon.compiler.fingerprint import matches
-from orkeon.compiler.record import RECORD, TEAM_UNREADABLE, read_record
-from orkeon.driver.publish import next_backup, orkeon_path
+from orkeon.compiler.record import RECORD, TEAM_UNREADABLE, TeamRecord, read_record
+from orkeon.driver.publish import next_backup
 from orkeon.driver.sources import read_text
 from orkeon.driver.transaction import commit
 from orkeon.grammar.errors import OrkeonError
@@ -16,23 +16,29 @@ from orkeon.grammar.errors import OrkeonError
 _CRON = "schedule/cron.txt"
 
 
-def relocate_schedule(team: Path) -> tuple[Placement, dict[str, str]]:
-    """Also gives the backups of files that may hold edits. In a team that has not moved, edits stay."""
-    if not (team / RECORD).is_file():
-        raise OrkeonError(TEAM_UNREADABLE, f"{team} is not a team folder; name the one that holds {RECORD}")
-    record = read_record(read_text(team / RECORD), str(team / RECORD))
-    if not record.schedule:
-        message = f"{team} has no schedule; give --schedule to `orkeon forge promote` or `orkeon compile`"
-        raise OrkeonError("FORGE-SCHEDULE-INVALID", message)
-    placement = Placement(
+def placement_of(team: Path) -> Placement:
+    """As much as its schedule needs. A folder that is gone has only its path."""
+    record = _record(team)
+    folder = os.path.abspath(team)  # noqa: PTH100 (links are kept: they may be what lasts)
+    return Placement(
         record.slug,
         record.title,
         record.format,
-        os.path.abspath(team),  # noqa: PTH100 (links are kept: they may be what lasts)
-        orkeon_path(),
+        folder,
+        "",
         date=record.promoted_at,
         schedule=record.schedule,
     )
+
+
+def relocate_schedule(team: Path) -> dict[str, str]:
+    """Gives the backups of files that may hold edits. In a team that has not moved, edits stay."""
+    if not (team / RECORD).is_file():
+        raise OrkeonError(TEAM_UNREADABLE, f"{team} is not a team folder; name the one that holds {RECORD}")
+    record, placement = _record(team), placement_of(team)
+    if not record.schedule:
+        message = f"{team} has no schedule; give it one with `orkeon forge place --schedule`"
+        raise OrkeonError("FORGE-SCHEDULE-INVALID", message)
     refuse_unfit(placement)
     wanted = {f"schedule/{name}": data for name, data in render_schedule(placement).items()}
     present = {path: (team / path).read_bytes() for path in wanted if (team / path).is_file()}
@@ -46,4 +52,9 @@ def relocate_schedule(team: Path) -> tuple[Placement, dict[str, str]]:
     if stale:
         saved = {backup: present[path] for path, backup in backups.items()}
         commit(team, saved | {path: wanted[path] for path in stale})
-    return placement, backups
+    return backups
+
+
+def _record(team: Path) -> TeamRecord:
+    file = team / RECORD
+    return read_record(read_text(file), str(file)) if file.is_file() else TeamRecord()

@@ -67,7 +67,7 @@ def place(
         allow_hosts(home, hosts)
         if session:
             _follow(session, folder, home, placement.workspace if read else "")
-    announce_team(emit, placement, published)
+    announce_team(emit, placement, published, folder)
     return "ready"
 
 

@@ -6,11 +6,12 @@ from pathlib import Path
 from attrs import evolve
 
 from orkeon.compiler.backends.placement import Placement
-from orkeon.compiler.backends.schedule import install_command, parse_schedule, remove_command
+from orkeon.compiler.backends.schedule import parse_schedule, switch_command
 from orkeon.compiler.backends.team import render_team
 from orkeon.compiler.record import RECORD, TeamRecord, read_record
 from orkeon.driver.hosts import allow_hosts, recipe_claims
 from orkeon.driver.publish import Published, orkeon_path, publish
+from orkeon.driver.scheduling import follow, installed_jobs, standing
 from orkeon.driver.sources import read_text
 from orkeon.driver.transaction import commit, recover
 from orkeon.forge import announce
@@ -98,7 +99,7 @@ def promote(
             record.promoted_to, record.promoted_read = str(folder), live
             record.promoted_settings = placement.settings
             record.promoted_crew = crew_fingerprint(crew_files)
-    announce_team(emit, placement, published)
+    announce_team(emit, placement, published, folder)
     return "ready"
 
 
@@ -112,16 +113,24 @@ def timed(placement: Placement, schedule: str, send: tuple[str, ...]) -> Placeme
     )
 
 
-def announce_team(emit: Emit, placement: Placement, published: Published) -> None:
-    folder = Path(placement.folder)
+def announce_team(emit: Emit, placement: Placement, published: Published, former: Path) -> None:
+    """`former` is where the team was, which is where a schedule that is on still points."""
+    folder, is_off = Path(placement.folder), bool(placement.schedule)
+    if placement.earlier and placement.earlier.schedule:
+        try:
+            if (former, placement.earlier.schedule) != (folder, placement.schedule):
+                follow(placement, str(former))
+        except OrkeonError as error:
+            emit("warning", code=error.code, message=error.message)
+        is_off = is_off and standing(placement, installed_jobs()) != "on"
     emit(
         "promoted",
         path=str(folder),
         launcher=str(folder / ("run.cmd" if sys.platform == "win32" else "run.sh")),
         updated=published.updated,
         schedule=str(folder / "schedule") if placement.schedule else None,
-        install=install_command(placement, sys.platform) if placement.schedule else None,
-        remove=remove_command(placement, sys.platform) if placement.schedule else None,
+        install=switch_command(placement, "--on", sys.platform) if is_off else None,
+        remove=switch_command(placement, "--off", sys.platform) if is_off else None,
         send=list(placement.send) or None,
         kept=dict(published.kept),
         backups=dict(published.backups),

@@ -1,6 +1,5 @@
 """A team's folder as the page shows it."""
 
-import sys
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -8,13 +7,11 @@ from typing import Any
 
 from attrs import asdict, frozen
 
-from orkeon.compiler.backends.placement import Placement, folder_of
-from orkeon.compiler.backends.schedule import install_command, remove_command
+from orkeon.compiler.backends.placement import folder_of
 from orkeon.compiler.backends.team import team_roots
 from orkeon.compiler.record import RECORD, TeamRecord
 from orkeon.driver.hosts import allowed_hosts
 from orkeon.driver.loading import load
-from orkeon.driver.publish import orkeon_path
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Crew
 from orkeon.grammar.paths import WORKSPACE
@@ -65,11 +62,6 @@ def team_row(folder: Path) -> dict[str, Any]:
         row |= {name: last.get(name) for name in ("status", "time", "nothingNew", "unverified")}
         row |= {"title": record.title or folder.name, "schedule": record.schedule, "send": record.send}
         row |= {"read": record.workspace, "placeable": (folder / RECORD).is_file()}
-        place = Placement(record.slug, record.title, record.format, str(folder), orkeon_path(), id=record.id)
-        row |= {
-            "install": install_command(place, sys.platform),
-            "remove": remove_command(place, sys.platform),
-        }
     return row
 
 

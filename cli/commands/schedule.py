@@ -4,23 +4,40 @@ from pathlib import Path
 
 import click
 
+_STANDINGS = {
+    "on": "The schedule is on.",
+    "off": "The schedule is off.",
+    "outdated": "The scheduler still has the team's former folder or time.",
+}
 
-@click.command("schedule", short_help="Print the commands that install and remove a team's schedule.")
-@click.argument("team", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--quiet", is_flag=True, help="Only bring the files in schedule/ up to date.")
-def command(team: Path, quiet: bool) -> None:
-    """Make a team's schedule name the folder where it now is, and print how to install and remove it.
+
+@click.command("schedule", short_help="Turn a team's schedule on or off.")
+@click.argument("team", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--on", is_flag=True, help="Give the schedule to this computer's scheduler.")
+@click.option("--off", is_flag=True, help="Take it back, even if the team's folder is gone.")
+@click.option("--quiet", is_flag=True, help="Print nothing.")
+def command(team: Path, on: bool, off: bool, quiet: bool) -> None:
+    """Turn a team's schedule on or off, or say which it is.
 
     \b
     Example:
-      orkeon schedule my-team
+      orkeon schedule my-team --on
     """
     from orkeon.cli.publish_view import schedule_lines
     from orkeon.cli.text import inert
-    from orkeon.driver.relocation import relocate_schedule
+    from orkeon.driver.relocation import placement_of, relocate_schedule
+    from orkeon.driver.scheduling import installed_jobs, standing, turn_off, turn_on
 
-    placement, backups = relocate_schedule(team)
-    for path, backup in backups.items():
-        click.echo(inert(f"{path} was written again; the former one is kept as {backup}"), err=True)
+    if on and off:
+        raise click.UsageError("give --on or --off, not both")
+    placement = placement_of(team)
+    if off:
+        turn_off(placement)
+    else:
+        for path, backup in relocate_schedule(team).items():
+            click.echo(inert(f"{path} was written again; the former one is kept as {backup}"), err=True)
+    if on:
+        turn_on(placement)
     if not quiet:
-        click.echo(inert("\n".join(schedule_lines(placement))))
+        commands = [] if on or off else schedule_lines(placement)
+        click.echo(inert("\n".join([_STANDINGS[standing(placement, installed_jobs())], *commands])))

@@ -4,12 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from attrs import evolve
-
 from orkeon import __version__
 from orkeon.compiler.backends.markup import escape, one_line
 from orkeon.compiler.backends.placement import Placement, folder_of
-from orkeon.compiler.backends.schedule import install_command, remove_command
 from orkeon.compiler.graph import in_order
 from orkeon.compiler.recipe import recipe
 from orkeon.compiler.recipe.names import source_name
@@ -23,7 +20,6 @@ from orkeon.grammar.steps import columns_of, inputs_of
 from orkeon.grammar.texts import say
 
 _PICTURED_STEPS = 30
-_SCHEDULERS = {"systemd": "linux", "cron": "cron", "macOS": "darwin", "Windows": "win32"}
 # The criterion that a verdict adds for a crew with queries.
 _RECIPE = "RECIPE"
 
@@ -167,11 +163,6 @@ def _schedule(crew: Crew, placement: Placement, language: str) -> list[str]:
     if not placement.schedule:
         return []
     paragraphs = [say(language, "card.install", when=f"`{placement.schedule.strip()}`")]
-    # The card travels with the folder, so its commands name no place.
-    here = evolve(placement, folder=".", orkeon="")
-    for name, key in _SCHEDULERS.items():
-        paragraphs += [say(language, "card.to_install", scheduler=name), f"    {install_command(here, key)}"]
-        paragraphs += [say(language, "card.to_remove"), f"    {remove_command(here, key)}"]
     return [*paragraphs, say(language, "card.bare")] if crew.agents else paragraphs
 
 

@@ -1,4 +1,4 @@
-"""schedule/: one schedule spelt for each system's scheduler, and the commands that install and remove it."""
+"""schedule/: one schedule spelt for each system's scheduler."""
 
 import plistlib
 import re
@@ -14,7 +14,6 @@ DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sun
 
 _FORM = re.compile(r"(daily|weekdays|weekly@(?P<day>[a-z]{3,}))@(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)")
 _LONGEST_CRON_COMMAND = 998
-_UNITS, _AGENTS = "~/.config/systemd/user", "~/Library/LaunchAgents"
 
 _SERVICE = """\
 [Unit]
@@ -91,7 +90,7 @@ def parse_schedule(text: str) -> Schedule:
 
 
 def render_schedule(placement: Placement) -> dict[str, bytes]:
-    schedule, name = parse_schedule(placement.schedule), _name(placement)
+    schedule, name = parse_schedule(placement.schedule), job_name(placement)
     title = " ".join("".join(c if c.isprintable() else " " for c in placement.title).split())
     launcher = f"{placement.folder}/run.sh"
     if re.match(r"[A-Za-z]:|\\\\", placement.folder) and re.search(r"%\w+%", placement.folder):
@@ -114,61 +113,13 @@ def render_schedule(placement: Placement) -> dict[str, bytes]:
     }
 
 
-def install_command(placement: Placement, platform: str) -> str:
-    """What the user types to install the schedule. `platform` is a value of sys.platform, or "cron".
-
-    The files in schedule/ name the team's folder, which may have moved: so it first brings them up to date.
-    """
-    name, orkeon = _name(placement), placement.orkeon or "orkeon"
-    if platform == "win32":
-        orkeon, team = (path.replace("/", "\\") for path in (orkeon, placement.folder))
-        task = f'"{team}\\schedule\\windows-task.xml"'
-        program = f'"{orkeon}"' if placement.orkeon else orkeon
-        return f'{program} schedule --quiet "{team}" && schtasks /Create /F /TN {name} /XML {task}'
-    folder = shlex.quote(f"{placement.folder}/schedule")
-    if platform == "linux":
-        steps = [
-            f"mkdir -p {_UNITS}",
-            f"cp {folder}/{name}.service {folder}/{name}.timer {_UNITS}",
-            "systemctl --user daemon-reload",
-            f"systemctl --user enable --now {name}.timer",
-        ]
-    elif platform == "darwin":
-        steps = [
-            f"mkdir -p {_AGENTS}",
-            f"cp {folder}/{name}.plist {_AGENTS}",
-            # launchd refuses to load an agent that it already has.
-            f"({_unload(name)}; launchctl bootstrap gui/$(id -u) {_AGENTS}/{name}.plist)",
-        ]
-    else:
-        steps = [f"({_other_cron_lines(name)}; cat {folder}/cron.txt) | crontab -"]
-    return " && ".join([shlex.join([orkeon, "schedule", "--quiet", placement.folder]), *steps])
+def switch_command(placement: Placement, flag: str, platform: str) -> str:
+    """What the user types to turn the schedule `--on` or `--off`. `platform` is a value of sys.platform."""
+    folder = f'"{placement.folder}"' if platform == "win32" else shlex.quote(placement.folder)
+    return f"orkeon schedule {folder} {flag}"
 
 
-def remove_command(placement: Placement, platform: str) -> str:
-    """It names no folder, so it works after the team has moved or gone."""
-    name = _name(placement)
-    if platform == "win32":
-        return f"schtasks /Delete /F /TN {name}"
-    if platform == "linux":
-        return (
-            f"systemctl --user disable --now {name}.timer "
-            f"&& rm {_UNITS}/{name}.service {_UNITS}/{name}.timer && systemctl --user daemon-reload"
-        )
-    if platform == "darwin":
-        return f"{_unload(name)}; rm {_AGENTS}/{name}.plist"
-    return f"{_other_cron_lines(name)} | crontab -"
-
-
-def _unload(name: str) -> str:
-    return f"launchctl bootout gui/$(id -u)/{name} 2>/dev/null"
-
-
-def _other_cron_lines(name: str) -> str:
-    return f"crontab -l 2>/dev/null | grep -v ' # {name}$'"
-
-
-def _name(placement: Placement) -> str:
+def job_name(placement: Placement) -> str:
     # A slug may run past 40 characters with the number that tells two sessions apart.
     slug = placement.slug if re.fullmatch("[a-z0-9-]{1,80}", placement.slug) else slugify(placement.slug)
     return f"orkeon-{slug or 'team'}"

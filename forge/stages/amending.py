@@ -20,7 +20,7 @@ from orkeon.forge.session.machine import RESTING, State, Trigger
 from orkeon.forge.session.record import CriteriaChange, Record
 from orkeon.forge.session.trials import return_to_pause
 from orkeon.forge.stages.interview.changes import changed
-from orkeon.forge.store import Changes
+from orkeon.forge.store import Changes, stamped
 from orkeon.forge.user import Change
 from orkeon.forge.vouching import VOUCHER
 from orkeon.grammar.ir import Brief, Criterion, Program
@@ -31,7 +31,21 @@ def amend(changes: Sequence[Change], forge: ForgeContext) -> None:
     session = forge.session
     draft = evolve(stored_draft(session) or Draft(session.brief()), brief=session.brief())
     draft = changed(draft, changes, forge)
+    if remarks := [change.value for change in changes if change.part == "plan" and change.value.strip()]:
+        take_brief(draft.brief, forge, draft_file(draft, session))
+        _refine(" ".join(remarks), forge)
+        return
     take_brief(draft.brief, forge, draft_file(draft, session), afresh=Change("plan") in changes)
+
+
+def _refine(remark: str, forge: ForgeContext) -> None:
+    """The plan is changed in the user's words, with no need for a trial first."""
+    session = forge.session
+    if session.has(BLUEPRINT) and (crew := session.plan()):
+        feedback = stamped({"findings": [], "unmet": [], "remark": remark})
+        return_to_pause(
+            session, {**program_files(Program(crew=crew)), FEEDBACK: feedback}, Trigger.REFINE_REQUESTED
+        )
 
 
 def take_brief(

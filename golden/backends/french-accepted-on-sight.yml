@@ -223,38 +223,6 @@ files: |
 
   ## Planification
 
-  Les fichiers de `schedule/` suivent l'horaire `daily@07:30`, à l'heure locale. Rien n'est installé tant que vous n'exécutez pas l'une de ces commandes dans ce dossier. Si vous le déplacez, relancez-la.
-
-  Pour l'installer avec systemd :
-
-      orkeon schedule --quiet . && mkdir -p ~/.config/systemd/user && cp ./schedule/orkeon-offers.service ./schedule/orkeon-offers.timer ~/.config/systemd/user && systemctl --user daemon-reload && systemctl --user enable --now orkeon-offers.timer
-
-  Pour la retirer :
-
-      systemctl --user disable --now orkeon-offers.timer && rm ~/.config/systemd/user/orkeon-offers.service ~/.config/systemd/user/orkeon-offers.timer && systemctl --user daemon-reload
-
-  Pour l'installer avec cron :
-
-      orkeon schedule --quiet . && (crontab -l 2>/dev/null | grep -v ' # orkeon-offers$'; cat ./schedule/cron.txt) | crontab -
-
-  Pour la retirer :
-
-      crontab -l 2>/dev/null | grep -v ' # orkeon-offers$' | crontab -
-
-  Pour l'installer avec macOS :
-
-      orkeon schedule --quiet . && mkdir -p ~/Library/LaunchAgents && cp ./schedule/orkeon-offers.plist ~/Library/LaunchAgents && (launchctl bootout gui/$(id -u)/orkeon-offers 2>/dev/null; launchctl bootstrap gui/$(id -u) ~/Library/LaunchAgents/orkeon-offers.plist)
-
-  Pour la retirer :
-
-      launchctl bootout gui/$(id -u)/orkeon-offers 2>/dev/null; rm ~/Library/LaunchAgents/orkeon-offers.plist
-
-  Pour l'installer avec Windows :
-
-      orkeon schedule --quiet "." && schtasks /Create /F /TN orkeon-offers /XML ".\schedule\windows-task.xml"
-
-  Pour la retirer :
-
-      schtasks /Delete /F /TN orkeon-offers
+  L'horaire de l'équipe est `daily@07:30`, à l'heure locale. Il est inactif tant que vous n'exécutez pas `orkeon schedule . --on` dans ce dossier, et `--off` l'arrête. Si vous déplacez le dossier à la main, réactivez-le.
 
   Un planificateur n'a pas les variables de votre shell : les réglages doivent nommer le modèle, et un fichier qui contient la clé.

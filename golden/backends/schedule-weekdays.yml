@@ -144,38 +144,6 @@ files: |
 
   ## Schedule
 
-  The files in `schedule/` follow the schedule `weekdays@18:05`, in local time. Nothing is installed until you run one of these commands in this folder. If you move the folder, run it again.
-
-  To install it with systemd:
-
-      orkeon schedule --quiet . && mkdir -p ~/.config/systemd/user && cp ./schedule/orkeon-offers.service ./schedule/orkeon-offers.timer ~/.config/systemd/user && systemctl --user daemon-reload && systemctl --user enable --now orkeon-offers.timer
-
-  To remove it:
-
-      systemctl --user disable --now orkeon-offers.timer && rm ~/.config/systemd/user/orkeon-offers.service ~/.config/systemd/user/orkeon-offers.timer && systemctl --user daemon-reload
-
-  To install it with cron:
-
-      orkeon schedule --quiet . && (crontab -l 2>/dev/null | grep -v ' # orkeon-offers$'; cat ./schedule/cron.txt) | crontab -
-
-  To remove it:
-
-      crontab -l 2>/dev/null | grep -v ' # orkeon-offers$' | crontab -
-
-  To install it with macOS:
-
-      orkeon schedule --quiet . && mkdir -p ~/Library/LaunchAgents && cp ./schedule/orkeon-offers.plist ~/Library/LaunchAgents && (launchctl bootout gui/$(id -u)/orkeon-offers 2>/dev/null; launchctl bootstrap gui/$(id -u) ~/Library/LaunchAgents/orkeon-offers.plist)
-
-  To remove it:
-
-      launchctl bootout gui/$(id -u)/orkeon-offers 2>/dev/null; rm ~/Library/LaunchAgents/orkeon-offers.plist
-
-  To install it with Windows:
-
-      orkeon schedule --quiet "." && schtasks /Create /F /TN orkeon-offers /XML ".\schedule\windows-task.xml"
-
-  To remove it:
-
-      schtasks /Delete /F /TN orkeon-offers
+  The team's schedule is `weekdays@18:05`, in local time. It is off until you run `orkeon schedule . --on` in this folder, and `--off` stops it. If you move the folder by hand, turn it on again.
 
   A scheduler does not have your shell's variables: the settings must name the model, and a file that holds the key.

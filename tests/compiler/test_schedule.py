@@ -3,15 +3,17 @@
 import os
 import plistlib
 import re
+import shutil
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from orkeon.driver.publish import orkeon_path
+from orkeon.driver.scheduling import installed_jobs
 from support.crews import PRICES
 from support.needs import program
+from support.schedulers import OWN_LINE, stand_in
 from support.teams import HOSTILE, write_source
 
 FOLDER = 'Mes équipes 100% %h $HOME `x` "a" l\'été & ^! \\\\% #'
@@ -98,47 +100,59 @@ def launchd_command(home):
     return plistlib.loads(next(home.glob("Library/LaunchAgents/*")).read_bytes())["ProgramArguments"]
 
 
-# They stand for the programs that would change this computer's own schedules.
-STAND_INS = {
-    "systemctl": "",
-    "launchctl": "",
-    "crontab": 'if [ "$1" = -l ]; then cat ~/crontab; else cat >~/new && mv ~/new ~/crontab; fi',
-}
-
-
 @pytest.mark.parametrize(
     ("scheduler", "command_of"),
-    [("systemd", systemd_command), ("cron", cron_command), ("macOS", launchd_command)],
+    [("systemd", systemd_command), ("cron", cron_command), ("launchd", launchd_command)],
 )
-def test_a_moved_team_is_installed_run_from_a_bare_environment_and_removed(
-    orkeon, tmp_path, scheduler, command_of
+def test_a_moved_team_is_turned_on_run_from_a_bare_environment_and_turned_off(
+    orkeon, tmp_path, monkeypatch, scheduler, command_of
 ):
+    home = stand_in(scheduler, tmp_path, monkeypatch)
     Path("team.ork").write_text(PRICES)
     assert orkeon("compile", "team.ork", "--out", "old", "--schedule", "hourly").returncode == 0
-    team, home = Path("old").rename(tmp_path / FOLDER), tmp_path / "home"
+    assert "is off" in orkeon("schedule", "old").stdout
+    assert "is on" in orkeon("schedule", "old", "--on").stdout
+    team = Path("old").rename(tmp_path / FOLDER)
     (team / "input/prices.csv").write_text("sku,price\nA,1.75\n")
-    home.mkdir()
-    (home / "crontab").write_text("0 0 * * * mine\n")
-    (tmp_path / "bin").mkdir()
-    for name, script in STAND_INS.items():
-        (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
-        (tmp_path / "bin" / name).chmod(0o755)
-    (tmp_path / "bin/orkeon").symlink_to(orkeon_path())
+    assert "former folder" in orkeon("schedule", team).stdout
+    assert "is on" in orkeon("schedule", team, "--on").stdout
+
     bare = {"HOME": str(home), "PATH": "/usr/bin:/bin", "PYTHONPATH": os.environ.get("PYTHONPATH", "")}
-    card = (team / "FORGE.md").read_text("utf-8").partition(f"with {scheduler}:")[2]
-    install, remove = re.findall("^    (.*)", card, re.MULTILINE)[:2]
-
-    def typed(command):
-        env = bare | {"PATH": f"{tmp_path / 'bin'}:/usr/bin:/bin"}
-        subprocess.run([program("dash"), "-c", command], cwd=team, env=env, check=True)
-
-    typed(install)
     done = subprocess.run(command_of(home), cwd="/", env=bare, stdin=subprocess.DEVNULL, capture_output=True)
     assert done.returncode == 0, done.stderr
     assert "1.75" in (team / "output/result.md").read_text("utf-8")
-    typed(remove)
+    shutil.rmtree(team)
+    assert "is off" in orkeon("schedule", team, "--off").stdout
     assert not list(home.rglob("orkeon-*"))
-    assert (home / "crontab").read_text() == "0 0 * * * mine\n"
+    assert (home / "crontab").read_text() == OWN_LINE
+
+
+@pytest.mark.parametrize("scheduler", ["systemd", "cron", "launchd", "windows"])
+def test_a_schedule_follows_its_team_and_leaves_a_copy_alone(orkeon, tmp_path, monkeypatch, scheduler):
+    stand_in(scheduler, tmp_path, monkeypatch)
+    shutil.copytree(scheduled(orkeon, "hourly").parent, "copy")
+    assert orkeon("forge", "place", "team", "--schedule", "daily@07:00").returncode == 0
+    assert installed_jobs() == []
+
+    for team in ("team", "copy"):
+        assert "is on" in orkeon("schedule", team, "--on").stdout
+    before = {job.folder: job.times for job in installed_jobs()}
+    assert orkeon("forge", "place", "team", "--to", FOLDER, "--schedule", "weekdays@06:15").returncode == 0
+    after = {job.folder: job.times for job in installed_jobs()}
+    assert after.pop(str(tmp_path / "copy")) == before[str(tmp_path / "copy")]
+    assert list(after) == [str(tmp_path / FOLDER)] and "15" in after[str(tmp_path / FOLDER)]
+
+    assert orkeon("forge", "place", FOLDER, "--schedule", "none").returncode == 0
+    assert [job.folder for job in installed_jobs()] == [str(tmp_path / "copy")]
+
+
+def test_a_crontab_that_cannot_be_read_is_not_replaced(orkeon, tmp_path, monkeypatch):
+    home = stand_in("cron", tmp_path, monkeypatch)
+    scheduled(orkeon, "hourly")
+    (home / "denied").touch()
+    done = orkeon("schedule", "team", "--on")
+    assert done.returncode == 2 and "not allowed" in done.stderr
+    assert (home / "crontab").read_text() == OWN_LINE
 
 
 def test_an_edited_schedule_stays_until_the_team_moves_and_is_then_kept(orkeon):

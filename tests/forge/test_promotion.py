@@ -79,7 +79,7 @@ def test_the_launchers_keep_their_destinations_until_told_otherwise(forge, team,
     orkeon("init", "--destination", "me", "--url-env", "ME")
     events = forge.promote("--send", "me")
     assert any("url_file" in warning["message"] for warning in events.all("warning"))
-    assert "orkeon-" in events.one("promoted")["remove"]
+    assert events.one("promoted")["remove"].endswith(" --off")
     assert forge.promote().one("promoted")["send"] == ["me"]
     assert "--send me" in (team / "run.sh").read_text() and '--send "me"' in (team / "run.cmd").read_text()
     forge.promote("--send", "none")
