@@ -42,10 +42,11 @@ def remembered(log: RunLog, runner: Runner) -> RunLog:
     if not log.success or not (retold or shown):
         return log
     from orkeon.runtime.steps.changes.shown_news import Mentions
+    from orkeon.runtime.steps.report import Note
 
     for doubt in filter(None, (news.doubt for news in run.watch.news.values())):
         run.emit("warning", message=doubt)
-        log = evolve(log, notes=(*log.notes, doubt))
+        log = evolve(log, notes=(*log.notes, Note("warning", text=doubt)))
     kinds = sum((news.kinds for news in (*retold, *shown)), Counter[str]())
     log = evolve(log, news={kind: kinds[kind] for kind in ("new", "changed", "gone")})
     result = Mentions("\n".join(log.deliverables.values()) or log.output) if retold else Mentions("")

@@ -68,15 +68,11 @@ def _missing_end(old: Snapshot, news: News, name: str) -> list[Row]:
     if not any(suffix(file) in _LINE_FORMATS for file in files):
         return []
     tail = _gone_from_the_end(old.tables[0], own)
-    if not tail or any(
-        change.before is None and change.after == own.table.rows[-1] for change in own.changes
-    ):
+    if not tail or RowChange(None, own.table.rows[-1]) in own.changes:
         return []
+    # A total or a note below the last row shows where the file ends.
     aside = own.table.set_aside
-    has_footer = any(
-        part.reason != "title" and part.line > len(own.table.rows) + len(aside) for part in aside
-    )
-    return [] if has_footer else tail
+    return [] if any(part.line > len(own.table.rows) + len(aside) for part in aside) else tail
 
 
 def _named(rows: Iterable[Row], table: Table) -> str:

@@ -45,7 +45,7 @@ def test_a_memory_that_names_no_audience_serves_the_launchers_values(morning, sh
 
 @pytest.mark.parametrize(
     "values",
-    [("1 March 2026", "2026-03-02", "3 mars"), ("run 9", "run 10", "run 11"), ("dry", "wet", "foggy")],
+    [("1 March", "2026-03-02", "3 mars"), ("run 9", "run 10", "run 11"), ("dry", "wet", "foggy")],
 )
 def test_a_variable_that_changes_every_day_loses_and_repeats_no_news(morning, values):
     def told(day, price):
