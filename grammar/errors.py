@@ -1,8 +1,9 @@
 """The one exception that reaches users, and the exit statuses."""
 
+import errno
 from enum import IntEnum
 
-from orkeon.grammar.texts import Wording
+from orkeon.grammar.texts import Wording, texts
 
 
 class Exit(IntEnum):
@@ -39,3 +40,15 @@ class OrkeonError(Exception):
 
     def __str__(self) -> str:
         return str(self.coded)
+
+
+def system_cause(error: OSError) -> str:
+    """The system words its errors in English, so the catalogue has the common ones."""
+    name = errno.errorcode.get(error.errno or 0)
+    return Wording(f"system.{name}") if name in texts("en", "system") else error.strerror or str(error)
+
+
+def system_fault(error: OSError) -> str:
+    """As `system_cause`, with the file that it is about."""
+    cause = system_cause(error)
+    return Wording("errors.about", name=error.filename, message=cause) if error.filename else cause

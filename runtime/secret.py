@@ -7,7 +7,8 @@ from pathlib import Path
 
 from attrs import frozen
 
-from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.errors import OrkeonError, system_cause
+from orkeon.grammar.texts import Wording, joined
 
 MAX_BYTES = 16_384
 
@@ -29,7 +30,7 @@ class Secret:
 
     @property
     def place(self) -> str:
-        return " or ".join(str(place) for place in (self.env, self.file) if place)
+        return joined((str(place) for place in (self.env, self.file) if place), Wording("errors.or"))
 
     @property
     def only_in_environment(self) -> bool:
@@ -42,15 +43,16 @@ class Secret:
         if not value and self.file:
             value = _read_private_file(self.file)
         if not value.isprintable():
-            raise SettingsError(f"{self.place} must hold the password, address or key alone, on one line")
+            raise SettingsError(Wording("secrets.not_alone", place=self.place))
         return value
 
     def require(self, what: str) -> str:
         """`what` names it in the error, as in "the password of the mailbox orders"."""
         if value := self.read():
             return value
-        remedy = f"{self.file} is empty" if self.file else f"set {self.env}, or keep it in a private file"
-        raise SettingsError(f"{what} is missing: {remedy}")
+        if self.file:
+            raise SettingsError(Wording("secrets.file_empty", what=what, file=self.file))
+        raise SettingsError(Wording("secrets.variable_unset", what=what, variable=self.env))
 
 
 # An HTTP header's value, or where it is kept.
@@ -60,9 +62,11 @@ Headers = Mapping[str, str | Secret]
 def header_values(headers: Headers) -> dict[str, str]:
     values = {}
     for name, value in headers.items():
-        values[name] = value.require(f"the header {name}") if isinstance(value, Secret) else value
+        values[name] = (
+            value.require(Wording("secrets.header", name=name)) if isinstance(value, Secret) else value
+        )
         if not values[name].isascii():
-            raise SettingsError(f"the header {name} must hold no accents; check it in the settings")
+            raise SettingsError(Wording("secrets.header_accents", name=name))
     return values
 
 
@@ -70,9 +74,9 @@ def _read_private_file(path: Path) -> str:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_BYTES:
-            raise SettingsError(f"{path} must be a small file that holds the secret alone")
+            raise SettingsError(Wording("secrets.not_small", path=path))
         if os.name == "posix" and status.st_mode & 0o077:
-            raise SettingsError(f"other users have access to the secret in {path}; run `chmod 600` on it")
+            raise SettingsError(Wording("secrets.not_private", path=path))
         return path.read_text(encoding="utf-8-sig", errors="replace").strip()
     except OSError as error:
-        raise SettingsError(f"cannot read the secret in {path}: {error.strerror}") from None
+        raise SettingsError(Wording("secrets.unreadable", path=path, cause=system_cause(error))) from None

@@ -39,6 +39,10 @@ def joined(parts: Iterable[str], separator: str = "; ") -> Wording:
     return Wording(_JOINED, parts=list(parts), separator=separator)
 
 
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(names) or Wording("errors.none")
+
+
 def say(language: str, key: str, /, **values: object) -> str:
     """The text `topic.name`, filled in."""
     return _whole(language, key, values)
@@ -149,6 +153,7 @@ class _FrenchNumber:
 
 
 def _join(language: str, parts: Iterable[str], separator: str = "; ") -> str:
+    separator = translated(separator, language)
     if language == "fr" and separator in ("; ", ": "):
         separator = f" {separator}"
     return separator.join(parts)

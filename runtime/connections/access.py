@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 from attrs import field, frozen
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording, listed
 from orkeon.runtime.secret import Secret
 
 if TYPE_CHECKING:
@@ -42,8 +43,13 @@ class Connections:
         if source not in known:
             raise OrkeonError(
                 "SETTINGS-INVALID",
-                f"the settings have no {source} (they have {', '.join(known) or 'none'}); "
-                f"add [{section}.{source.partition(':')[2]}] to them",
+                Wording(
+                    "connections.unknown",
+                    source=source,
+                    known=listed(known),
+                    section=section,
+                    name=source.partition(":")[2],
+                ),
             )
         if source not in self.allowed:
             raise not_allowed(source)
@@ -53,6 +59,5 @@ class Connections:
 def not_allowed(source: str) -> OrkeonError:
     return OrkeonError(
         "SOURCE-NOT-ALLOWED",
-        f"this team would read your {source}, which you have not allowed it to; "
-        f"if you trust the team, run it with --allow-source {source}",
+        Wording("connections.not_allowed", source=source),
     )

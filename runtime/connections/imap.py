@@ -10,6 +10,7 @@ from typing import Any
 from imapclient import IMAPClient, SocketTimeout
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.connections.reaching import CONNECT_SECONDS, Refused, Unreachable, reach, time_limit
 from orkeon.runtime.data.mail_authentication import RESULTS
 from orkeon.runtime.data.mail_folder import HEADERS, MAX_MESSAGES, Entry, digest, entry_of
@@ -55,7 +56,7 @@ class ImapFolder:
 
 @contextmanager
 def opened(source: str, mailbox: Mailbox, unattended_since: float | None = None) -> Iterator[ImapFolder]:
-    password = mailbox.password.require(f"the password of {source}")
+    password = mailbox.password.require(Wording("connections.password", source=source))
     client = reach(lambda: _connect(source, mailbox), mailbox.host, unattended_since)
     try:
         with time_limit(source, client.socket().fileno()):
@@ -65,7 +66,7 @@ def opened(source: str, mailbox: Mailbox, unattended_since: float | None = None)
                 client.logout()
     # The server's own words are left out, since they may repeat a command and its password.
     except (IMAPClientError, OSError):
-        raise Unreachable(source, "its server stopped answering") from None
+        raise Unreachable(source, Wording("connections.stopped")) from None
     finally:
         with suppress(OSError):
             client.shutdown()
@@ -84,18 +85,19 @@ def _connect(source: str, mailbox: Mailbox) -> IMAPClient:
         if mailbox.security == "starttls":
             if not client.has_capability("STARTTLS"):
                 client.shutdown()
-                raise Refused(source, 'its server offers no STARTTLS; try `security = "tls"` on port 993')
+                raise Refused(source, Wording("connections.no_starttls"))
             client.starttls(trust)
     except ssl.SSLCertVerificationError:
         raise Refused(
             source,
-            f"this computer does not trust the certificate of {mailbox.host}; check the host's name, "
-            "or add the certificate to the system's store",
+            Wording("connections.certificate", host=mailbox.host),
         ) from None
     except ssl.SSLError:
-        raise Refused(source, "no secure connection could be made; check its `port` and `security`") from None
+        raise Refused(source, Wording("connections.not_secure")) from None
     except (IMAPClientError, OSError, UnicodeError):
-        raise Unreachable(source, f"no mail server answers at {mailbox.host}:{mailbox.port}") from None
+        raise Unreachable(
+            source, Wording("connections.no_mail_server", host=mailbox.host, port=mailbox.port)
+        ) from None
     return client
 
 
@@ -111,8 +113,7 @@ def _sign_in(client: IMAPClient, source: str, mailbox: Mailbox, password: str) -
             raise
         raise Refused(
             source,
-            f"its server refused the password of {mailbox.user}; correct {mailbox.password.place} "
-            "(many providers want an app password)",
+            Wording("connections.mail_password", user=mailbox.user, place=mailbox.password.place),
         ) from None
 
 
@@ -123,7 +124,7 @@ def _folder(client: IMAPClient, source: str, mailbox: Mailbox) -> ImapFolder:
         raise
     except IMAPClientError:
         folders = ", ".join(str(name) for *_, name in client.list_folders()[:20])
-        cause = f"it has no folder {mailbox.folder} (it has {folders}); correct `folder` in the settings"
+        cause = Wording("connections.no_folder", folder=mailbox.folder, known=folders)
         raise Refused(source, cause) from None
     # Two accounts may well have the same UIDVALIDITY.
     return ImapFolder(client, digest(mailbox.host, mailbox.user, mailbox.folder, state.get(b"UIDVALIDITY")))

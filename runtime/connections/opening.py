@@ -7,6 +7,7 @@ from pathlib import Path
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.paths import is_virtual
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.connections.access import Connections
 from orkeon.runtime.data.mail_folder import MailFolder, mbox_folder
 from orkeon.runtime.data.relations import Database
@@ -34,7 +35,7 @@ def open_database(
         return sqlite_file(source, locate(source))
     address = connections.database(source)
     if not find_spec("psycopg"):
-        message = f"{source} needs the extra `postgres`; run `pip install 'orkeon-forge[postgres]'`"
+        message = Wording("connections.needs_extra", source=source)
         raise OrkeonError("SETTINGS-INVALID", message)
     from orkeon.runtime.connections import postgres
 
@@ -45,9 +46,15 @@ def probe(source: str, connections: Connections) -> str:
     """What one of the settings' sources holds, in a few words. Raises OrkeonError with the remedy."""
     if source in connections.mailboxes:
         with open_mail(source, connections, Path) as folder:
-            return f"{connections.mailboxes[source].folder} can be read; messages: {len(folder.numbers()):,}"
+            return Wording(
+                "connections.mailbox_readable",
+                folder=connections.mailboxes[source].folder,
+                count=len(folder.numbers()),
+            )
     with open_database(source, connections, Path) as database:
         names = database.names()
     if not names:
-        raise OrkeonError("SOURCE-REFUSED", f"{source} has no table that its user may read; grant it SELECT")
-    return f"it can be read; tables: {', '.join(names[:8])}{', …' if names[8:] else ''}"
+        raise OrkeonError("SOURCE-REFUSED", Wording("connections.no_table", source=source))
+    return Wording(
+        "connections.database_readable", names=", ".join(names[:8]), more=", …" if names[8:] else ""
+    )

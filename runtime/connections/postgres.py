@@ -12,10 +12,10 @@ from psycopg.conninfo import conninfo_to_dict
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Column, ColumnType
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.connections import reaching
 from orkeon.runtime.connections.reaching import Refused, Unreachable, reach, time_limit
 from orkeon.runtime.data.limits import Unreadable
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.relations import Declared, relation
 from orkeon.runtime.data.values import Origin, Table
 from orkeon.runtime.models.choice import LOOPBACK
@@ -47,12 +47,12 @@ WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped AND has_column_privilege
 ORDER BY attnum"""
 # The library's own message spells out the address, so it is only looked at.
 _REFUSALS = {
-    "password": "its server refused the user or the password; correct the address in {place}",
-    "does not exist": "its server has no such database or user; correct the address in {place}",
-    "pg_hba.conf": "its server does not let this computer in; ask whoever runs it",
-    "certificate": "its certificate is not trusted here; add sslrootcert=FILE to the address in {place}",
-    "support SSL": "its server offers no TLS; on a network that you trust, add sslmode=disable in {place}",
-    "invalid": "the address in {place} has an option that is not valid; correct it",
+    "password": "connections.database_password",
+    "does not exist": "connections.no_database",
+    "pg_hba.conf": "connections.computer_refused",
+    "certificate": "connections.database_certificate",
+    "support SSL": "connections.no_tls",
+    "invalid": "connections.bad_option",
 }
 
 
@@ -88,7 +88,7 @@ class Postgres:
             raise
         except psycopg.Error as error:
             cause = error.diag.message_primary or str(error).partition("\n")[0]
-            raise Unreadable(refusal("table_error", table=name, cause=cause)) from None
+            raise Unreadable(Wording("refusals.table_error", table=name, cause=cause)) from None
 
 
 @contextmanager
@@ -106,17 +106,19 @@ def opened(source: str, address: Secret, unattended_since: float | None = None) 
             )
             yield Postgres(connection, source)
     except Unreadable as error:
-        raise OrkeonError("INPUT-UNREADABLE", refusal("file", name=source, cause=error)) from None
+        raise OrkeonError(
+            "INPUT-UNREADABLE", Wording("refusals.file", name=source, cause=error.args[0])
+        ) from None
     except psycopg.Error as error:
-        raise Unreachable(source, error.diag.message_primary or "its server stopped answering") from None
+        raise Unreachable(source, error.diag.message_primary or Wording("connections.stopped")) from None
 
 
 def _options(source: str, address: Secret) -> dict[str, Any]:
     try:
-        given = conninfo_to_dict(address.require(f"the address of {source}"))
+        given = conninfo_to_dict(address.require(Wording("connections.address", source=source)))
     except psycopg.Error:
         form = "postgresql://USER:PASSWORD@HOST/DATABASE"
-        raise Refused(source, f"{address.place} holds no valid address; write it as {form}") from None
+        raise Refused(source, Wording("connections.bad_address", place=address.place, form=form)) from None
     options: dict[str, Any] = {"connect_timeout": reaching.CONNECT_SECONDS, "application_name": "orkeon"}
     hosts = str(given.get("hostaddr") or given.get("host") or os.environ.get("PGHOST", "")).split(",")
     # By itself, the library would take any certificate, or none.
@@ -134,10 +136,10 @@ def _connect(source: str, options: dict[str, Any], address: Secret) -> psycopg.C
     try:
         return psycopg.connect(**options)
     except (psycopg.Error, UnicodeError) as error:
-        cause = next((cause for sign, cause in _REFUSALS.items() if sign in str(error)), None)
+        key = next((key for sign, key in _REFUSALS.items() if sign in str(error)), None)
         # A server may give its refusal in another language.
-        if not cause and isinstance(error, psycopg.Error) and error.pgconn and error.pgconn.used_password:
-            cause = "its server refused the user, the password or the database; check the address in {place}"
-        if cause:
-            raise Refused(source, cause.format(place=address.place)) from None
-        raise Unreachable(source, "its server does not answer") from None
+        if not key and isinstance(error, psycopg.Error) and error.pgconn and error.pgconn.used_password:
+            key = "connections.database_refused"
+        if key:
+            raise Refused(source, Wording(key, place=address.place)) from None
+        raise Unreachable(source, Wording("connections.silent")) from None

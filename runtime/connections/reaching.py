@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.waking import patience_for, patiently
 
 T = TypeVar("T")
@@ -17,13 +18,17 @@ READ_SECONDS = 300
 
 class Unreachable(OrkeonError):
     def __init__(self, source: str, cause: str) -> None:
-        message = f"{source} cannot be read: {cause}; check the network and the server, then run again"
+        message = Wording("connections.unreachable", source=source, cause=cause)
         super().__init__("SOURCE-UNREACHABLE", message, Exit.FAILED)
 
 
 class Refused(OrkeonError):
     def __init__(self, source: str, cause_and_remedy: str) -> None:
-        super().__init__("SOURCE-REFUSED", f"{source} cannot be read: {cause_and_remedy}", Exit.FAILED)
+        super().__init__(
+            "SOURCE-REFUSED",
+            Wording("connections.refused", source=source, cause=cause_and_remedy),
+            Exit.FAILED,
+        )
 
 
 def reach(connect: Callable[[], T], host: str, unattended_since: float | None) -> T:
@@ -50,7 +55,7 @@ def time_limit(source: str, descriptor: int) -> Iterator[None]:
             yield
         except Exception:
             if is_up.is_set():
-                raise Unreachable(source, f"reading it took more than {READ_SECONDS} s") from None
+                raise Unreachable(source, Wording("connections.too_slow", seconds=READ_SECONDS)) from None
             raise
         finally:
             timer.cancel()

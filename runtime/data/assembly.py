@@ -8,12 +8,12 @@ from itertools import islice
 from attrs import evolve, frozen
 
 from orkeon.grammar.ir import Column
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.column_reading import Reading
 from orkeon.runtime.data.column_types import FIRST_CELLS, Cells, Kind, read_column
 from orkeon.runtime.data.headings import sql_names
 from orkeon.runtime.data.keys import key_of
 from orkeon.runtime.data.numbers import decimal_mark_of
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Cell, Grid, Origin, Row, Table
 
 
@@ -34,8 +34,8 @@ def read_columns(grid: Grid, cells: Sequence[Cells], expected: Sequence[Column])
 def assembled(grid: Grid, source: str, readings: Sequence[Reading], rows: Sequence[Row]) -> Table:
     """The table, but for its key."""
     faults = {
-        reading.column.name: refusal(
-            "column", source=source or grid.name, column=reading.column.heading, fault=reading.fault
+        reading.column.name: Wording(
+            "refusals.column", source=source or grid.name, column=reading.column.heading, fault=reading.fault
         )
         for reading in readings
         if reading.fault

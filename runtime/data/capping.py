@@ -14,9 +14,9 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar, cast
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data import limits
 from orkeon.runtime.data.limits import Unreadable
-from orkeon.runtime.data.refusals import READER_LANGUAGE, reading_in, refusal
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ def require_time() -> None:
     """Runs that share the process are not told apart, so the one that may last longest counts."""
     deadline, seconds = max(_budgets, default=(math.inf, 0))
     if time.monotonic() > deadline:
-        raise Unreadable(refusal("run_too_long", seconds=seconds))
+        raise Unreadable(Wording("refusals.run_too_long", seconds=seconds))
 
 
 def capped(suffix: str, data: bytes, parser: Callable[..., T], *arguments: object) -> T:
@@ -95,11 +95,11 @@ class _Worker:
         atexit.register(self.stop)
 
     def call(self, parser: Callable[..., Any], arguments: tuple[object, ...]) -> tuple[Any, Exception | None]:
-        replies, language = [], READER_LANGUAGE.get()
+        replies = []
 
         def exchange() -> None:
             with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
-                pickle.dump((parser, arguments, language), self._process.stdin)
+                pickle.dump((parser, arguments), self._process.stdin)
                 self._process.stdin.flush()
                 replies.append(pickle.load(self._process.stdout))
 
@@ -110,12 +110,12 @@ class _Worker:
         while waiting.is_alive():
             require_time()
             if time.monotonic() > deadline:
-                raise Unreadable(refusal("too_slow", seconds=seconds))
+                raise Unreadable(Wording("refusals.too_slow", seconds=seconds))
             if self.mebibytes() > limits.PARSE_MIB:
-                raise Unreadable(refusal("too_much_memory", size=limits.PARSE_MIB))
+                raise Unreadable(Wording("refusals.too_much_memory", size=limits.PARSE_MIB))
             waiting.join(_GLANCE_SECONDS)
         if not replies:
-            raise Unreadable(refusal("parser_stopped"))
+            raise Unreadable(Wording("refusals.parser_stopped"))
         return cast("tuple[Any, Exception | None]", replies[0])
 
     def mebibytes(self) -> float:
@@ -151,12 +151,9 @@ def serve() -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _attempt(
-    parser: Callable[..., Any], arguments: tuple[object, ...], language: str
-) -> tuple[Any, Exception | None]:
+def _attempt(parser: Callable[..., Any], arguments: tuple[object, ...]) -> tuple[Any, Exception | None]:
     try:
-        with reading_in(language):
-            return parser(*arguments), None
+        return parser(*arguments), None
     except (Unreadable, OrkeonError) as error:
         return None, error
     # A library's own exception may not pickle.

@@ -9,13 +9,13 @@ from typing import Literal, Protocol
 from attrs import evolve
 
 from orkeon.grammar.ir import Column, ColumnType
+from orkeon.grammar.texts import Wording, joined
 from orkeon.grammar.words import words
 from orkeon.runtime.data.column_reading import Reading, Unusable
 from orkeon.runtime.data.dates import date_readings, day_and_clock, numbered_day, parse_duration, time_of_day
 from orkeon.runtime.data.headings import names_a_code, names_an_identifier
 from orkeon.runtime.data.number_columns import read_numbers
 from orkeon.runtime.data.numbers import parse_number, readings
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.units import is_currency, unit_of
 from orkeon.runtime.data.values import UNCALCULATED, Cell, SetAside
 
@@ -59,7 +59,7 @@ class Cells(Protocol):
 def read_column(column: Column, cells: Cells, expected: Column | None, mark: Callable[[], str]) -> Reading:
     """`mark` gives the decimal mark that the rest of the file suggests, if it suggests one."""
     if UNCALCULATED in cells.first():
-        return Reading(column, fault=refusal("uncalculated"))
+        return Reading(column, fault=Wording("refusals.uncalculated"))
     kind = _kind(column.heading, cells.first(), expected)
     if kind == "text":
         return _text(column, cells, expected)
@@ -78,7 +78,7 @@ def read_column(column: Column, cells: Cells, expected: Column | None, mark: Cal
         else:
             reading = _others(column, filled, kind)
     except Unusable as error:
-        return Reading(column, fault=str(error))
+        return Reading(column, fault=error.args[0])
     aside = [SetAside("word", f"{column.heading}: {cell}", row) for cell, row in blanks.items() if cell[1:]]
     return evolve(reading, set_aside=tuple(aside[:_MAX_REPORTED]))
 
@@ -139,15 +139,16 @@ def _dates(column: Column, samples: Mapping[str, int], expected: Column) -> Read
     doubtful = ""
     for cell, (day, clock) in parts.items():
         if not days[day] or (clock and time_of_day(clock) is None):
-            raise Unusable(refusal("not_a_date", cell=cell[:60], row=samples[cell]))
+            raise Unusable(Wording("refusals.not_a_date", cell=cell[:60], row=samples[cell]))
         if len(days[day]) == 1:
-            proofs.setdefault(next(iter(days[day])), refusal("in_row", cell=cell, row=samples[cell]))
+            proofs.setdefault(next(iter(days[day])), cell)
         elif len(set(days[day].values())) > 1:
-            doubtful = doubtful or refusal("in_row", cell=cell, row=samples[cell])
+            doubtful = doubtful or Wording("refusals.in_row", cell=cell, row=samples[cell])
     order = next(iter(proofs), expected.written)
     if doubtful and (len(proofs) > 1 or order not in ("day_first", "month_first")):
-        both = refusal("also_holds", cells=refusal("and").join(proofs.values())) if proofs else ""
-        raise Unusable(refusal("either_order", cell=doubtful, proofs=both))
+        cells = [Wording("refusals.in_row", cell=cell, row=samples[cell]) for cell in proofs.values()]
+        both = Wording("refusals.also_holds", cells=joined(cells, Wording("errors.and"))) if proofs else ""
+        raise Unusable(Wording("refusals.either_order", cell=doubtful, proofs=both))
     has_times = expected.type == "datetime" or any(time_of_day(clock) for _, clock in parts.values())
     values: dict[str, date] = {}
     for cell, (day, clock) in parts.items():
@@ -167,7 +168,7 @@ def _others(column: Column, samples: Mapping[str, int], kind: Kind) -> Reading:
     for cell, row in samples.items():
         values[cell] = parse_duration(cell) if kind == "duration" else _BOOLEANS.get(cell.lower())
         if values[cell] is None:
-            raise Unusable(refusal(f"not_a_{kind}", cell=cell[:60], row=row))
+            raise Unusable(Wording(f"refusals.not_a_{kind}", cell=cell[:60], row=row))
     return Reading(evolve(column, type="duration" if kind == "duration" else "boolean"), values)
 
 

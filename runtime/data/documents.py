@@ -9,9 +9,9 @@ from types import ModuleType
 from attrs import evolve
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.capping import capped
 from orkeon.runtime.data.limits import Unreadable
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Document
 
 # Each module has `read`, and is imported only when a file needs it.
@@ -40,7 +40,7 @@ def read_document(name: str, data: bytes, suffix: str = "") -> Document:
     suffix = suffix or path.suffix.lower()
     with reading(name):
         if suffix in _SAVE_AS:
-            raise Unreadable(refusal("unsupported", suffix=suffix, better=_SAVE_AS[suffix]))
+            raise Unreadable(Wording("refusals.unsupported", suffix=suffix, better=_SAVE_AS[suffix]))
         if suffix not in _READERS:
             return Document(read_text(name, data))
         document = capped(suffix, data, _read, suffix, path.stem, data)
@@ -62,7 +62,7 @@ def read_attachment(name: str, data: bytes) -> Document:
     try:
         return read_document(name, data)
     except OrkeonError as error:
-        return Document("", gaps=(refusal("attachment", fault=error.message),))
+        return Document("", gaps=(Wording("refusals.attachment", fault=error.message),))
 
 
 def read_text(name: str, data: bytes, encoding: str | None = None) -> str:
@@ -74,7 +74,9 @@ def read_text(name: str, data: bytes, encoding: str | None = None) -> str:
 
 
 def named(name: str, document: Document) -> Document:
-    return evolve(document, gaps=tuple(f"{name}: {gap}" for gap in document.gaps))
+    return evolve(
+        document, gaps=tuple(Wording("errors.about", name=name, message=gap) for gap in document.gaps)
+    )
 
 
 @contextmanager
@@ -85,9 +87,11 @@ def reading(name: str) -> Iterator[None]:
     except OrkeonError:
         raise
     except Unreadable as error:
-        raise OrkeonError("INPUT-UNREADABLE", refusal("file", name=name, cause=error)) from None
+        raise OrkeonError(
+            "INPUT-UNREADABLE", Wording("refusals.file", name=name, cause=error.args[0])
+        ) from None
     # On a damaged file, these libraries raise nearly every built-in exception.
     except Exception as error:
         cause = " ".join(str(error).split())[:200] or type(error).__name__
-        message = refusal("damaged", name=name, cause=cause)
+        message = Wording("refusals.damaged", name=name, cause=cause)
         raise OrkeonError("INPUT-UNREADABLE", message) from error

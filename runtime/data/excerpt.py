@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from functools import cache
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.database import Connection, literal
 from orkeon.runtime.data.headers import SEARCH_ROWS, Row
 from orkeon.runtime.data.limits import MAX_CELLS, Unreadable
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.sheet_layout import LOOK_AHEAD, Block, Sheet, find_blocks
 from orkeon.runtime.data.staging import Staged
 from orkeon.runtime.data.totals import TOTAL_WORD
@@ -32,7 +32,7 @@ def excerpt(connection: Connection, rows: str, staged: Staged) -> dict[int, Row]
     )
     lines = {line for (line,) in connection.fetchall()}
     if len(lines) * len(names) > 2 * MAX_CELLS:
-        raise Unreadable(refusal("too_many_odd_rows"))
+        raise Unreadable(Wording("refusals.too_many_odd_rows"))
     lines.update(range(2 * SEARCH_ROWS), range(staged.length - _LAST_ROWS, staged.length + 1))
     connection.execute(
         f"SELECT line, width, {', '.join(names)} FROM {rows} WHERE line IN {_LINES} ORDER BY line",

@@ -6,8 +6,8 @@ from sqlglot import exp, parse_one
 from sqlglot.errors import SqlglotError
 
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.currencies import bare_amounts, currency_columns
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Table
 
 
@@ -52,8 +52,8 @@ def refuse_unsorted_currencies(tree: exp.Query, tables: Mapping[str, Table]) -> 
         for marker, units in currency_columns(table).items() if amounts else ():
             for amount in amounts if marker not in sorted_by else ():
                 source = table.origins[0].source if len(table.origins) == 1 else key
-                fault = refusal(
-                    "currency_column",
+                fault = Wording(
+                    "refusals.currency_column",
                     source=source,
                     column=amount.heading or amount.name,
                     units=", ".join(units),

@@ -13,6 +13,7 @@ import duckdb
 from attrs import evolve
 
 from orkeon.grammar.ir import Column
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.assembly import assembled, read_columns, with_key
 from orkeon.runtime.data.column_types import FIRST_CELLS
 from orkeon.runtime.data.database import Connection, Stored, StoredRows, connect, literal, quoted, scratch
@@ -22,7 +23,6 @@ from orkeon.runtime.data.group_labels import filled_down
 from orkeon.runtime.data.headers import Row, column_names
 from orkeon.runtime.data.limits import MAX_CELLS, MAX_TABLE_BYTES, Unreadable
 from orkeon.runtime.data.readers.delimited import decimal_mark, overlong, require_whole_rows
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.sheet_layout import Block, find_blocks
 from orkeon.runtime.data.staging import LINE_BREAK, SEPARATOR, Staged, stage
 from orkeon.runtime.data.stored_cells import StoredCells
@@ -34,16 +34,16 @@ _FIRST_LABELS = 100
 
 def read_large(name: str, file: Path, expected: Sequence[Column]) -> tuple[Table, ...]:
     if file.stat().st_size > MAX_TABLE_BYTES:
-        raise Unreadable(refusal("too_large", size=MAX_TABLE_BYTES >> 20))
+        raise Unreadable(Wording("refusals.too_large", size=MAX_TABLE_BYTES >> 20))
     raw, staged = Stored(), Staged()
     with connect() as connection:
         try:
             _load(connection, stage(file, staged), staged, raw)
             return _tables(connection, name, staged, raw, expected)
         except UnicodeDecodeError:
-            raise Unreadable(refusal("mixed_encodings")) from None
+            raise Unreadable(Wording("refusals.mixed_encodings")) from None
         except (duckdb.OutOfMemoryException, duckdb.IOException):
-            raise Unreadable(refusal("no_room", folder=scratch().parent)) from None
+            raise Unreadable(Wording("refusals.no_room", folder=scratch().parent)) from None
 
 
 def _load(connection: Connection, pieces: Iterator[str], staged: Staged, raw: Stored) -> None:
@@ -119,7 +119,7 @@ def _refuse_group_labels(connection: Connection, grid: Grid, names: Sequence[str
     cells = tuple(tuple(cell or "" for cell in row[1:]) for row in found)
     first = evolve(grid, rows=cells, lines=tuple(row[0] for row in found))
     if filled_down(first) != first:
-        raise Unreadable(refusal("group_labels", column=grid.columns[0]))
+        raise Unreadable(Wording("refusals.group_labels", column=grid.columns[0]))
 
 
 def _table(

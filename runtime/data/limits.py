@@ -2,7 +2,7 @@
 
 import io
 
-from orkeon.runtime.data.refusals import refusal
+from orkeon.grammar.texts import Wording
 
 MAX_CELLS = 2_000_000
 MAX_ROWS = 10_000_000
@@ -23,17 +23,17 @@ class Unreadable(Exception):
 
 def require_cells(count: int) -> None:
     if count > MAX_CELLS:
-        raise Unreadable(refusal("too_many_cells", limit=MAX_CELLS))
+        raise Unreadable(Wording("refusals.too_many_cells", limit=MAX_CELLS))
 
 
 def require_scanned_pages(count: int) -> None:
     if count > MAX_SCANNED_PAGES:
-        raise Unreadable(refusal("too_many_scans", limit=MAX_SCANNED_PAGES))
+        raise Unreadable(Wording("refusals.too_many_scans", limit=MAX_SCANNED_PAGES))
 
 
 def require_nesting(depth: int) -> None:
     if depth > MAX_NESTING:
-        raise Unreadable(refusal("too_deep", limit=MAX_NESTING))
+        raise Unreadable(Wording("refusals.too_deep", limit=MAX_NESTING))
 
 
 def office_archive(data: bytes) -> io.BytesIO:
@@ -41,8 +41,8 @@ def office_archive(data: bytes) -> io.BytesIO:
     import zipfile
 
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Unreadable(refusal("password_or_old"))
+        raise Unreadable(Wording("refusals.password_or_old"))
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_EXPANDED_BYTES:
-            raise Unreadable(refusal("expands", size=MAX_EXPANDED_BYTES >> 20))
+            raise Unreadable(Wording("refusals.expands", size=MAX_EXPANDED_BYTES >> 20))
     return io.BytesIO(data)

@@ -14,9 +14,9 @@ from typing import Protocol
 
 from attrs import frozen
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.documents import reading
 from orkeon.runtime.data.limits import MAX_DOCUMENT_BYTES, Unreadable
-from orkeon.runtime.data.refusals import refusal
 
 HEADERS = ("Message-ID", "Date", "From", "To", "Subject")
 MAX_MESSAGES = 200_000
@@ -96,10 +96,10 @@ def mbox_folder(name: str, file: Path) -> Iterator[MboxFolder]:
     with reading(name):
         with file.open("rb") as start:
             if (opening := start.read(1024).lstrip()) and not opening.startswith(b"From "):
-                raise Unreadable(refusal("not_mbox"))
+                raise Unreadable(Wording("refusals.not_mbox"))
         with closing(mailbox.mbox(file, create=False)) as box:
             if len(box) > MAX_MESSAGES:
-                raise Unreadable(refusal("too_many_messages", limit=MAX_MESSAGES))
+                raise Unreadable(Wording("refusals.too_many_messages", limit=MAX_MESSAGES))
             yield MboxFolder(box)
 
 

@@ -6,10 +6,10 @@ from decimal import Context, Decimal
 from attrs import evolve
 
 from orkeon.grammar.ir import Column
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.column_reading import Reading, Unusable
 from orkeon.runtime.data.headings import unit_in
 from orkeon.runtime.data.numbers import readings_and_unit
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.units import is_currency
 
 # Further digits are the noise of binary fractions.
@@ -23,7 +23,7 @@ def read_numbers(
     parsed = {cell: readings_and_unit(cell) for cell in samples}
     for cell, (found, _) in parsed.items():
         if not found:
-            raise Unusable(refusal("not_a_number", cell=cell[:60], row=samples[cell]))
+            raise Unusable(Wording("refusals.not_a_number", cell=cell[:60], row=samples[cell]))
     unit = _one_unit(parsed, samples, unit_in(column.heading)) or expected.unit
     proven = {mark for found, _ in parsed.values() if len(found) == 1 for mark in found}
     mark = next(iter(proven)) if len(proven) == 1 else ""
@@ -31,7 +31,7 @@ def read_numbers(
     if doubtful:
         mark = _settled(doubtful, proven, expected, file_mark())
     if doubtful and not mark:
-        raise Unusable(refusal("either_mark", cell=doubtful, row=samples[doubtful]))
+        raise Unusable(Wording("refusals.either_mark", cell=doubtful, row=samples[doubtful]))
     values = {cell: _trimmed(found.get(mark, min(found.values()))) for cell, (found, _) in parsed.items()}
     written = next((name for name, sign in _MARKS.items() if sign == mark), expected.written)
     column = evolve(column, unit=unit, written=written)  # type: ignore[arg-type]
@@ -64,8 +64,8 @@ def _one_unit(
         examples.pop("", None)
     if len(examples) > 1:
         what = "currencies" if all(map(is_currency, examples)) else "units"
-        one, other, *_ = (refusal("in_row", cell=cell, row=rows[cell]) for cell in examples.values())
-        raise Unusable(refusal(f"mixed_{what}", one=one, other=other))
+        one, other, *_ = (Wording("refusals.in_row", cell=cell, row=rows[cell]) for cell in examples.values())
+        raise Unusable(Wording(f"refusals.mixed_{what}", one=one, other=other))
     unit, example = next(iter(examples.items()), ("", ""))
     # The heading tells which dollar or crown it is.
     is_vague = unit == "kr" or (unit == "USD" and "US" not in example)

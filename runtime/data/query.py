@@ -14,6 +14,7 @@ from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import Column, ColumnType
 from orkeon.grammar.sql import Analysis, analyse, sql_of
 from orkeon.grammar.steps import CHANGE
+from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.data import database
 from orkeon.runtime.data.database import Connection, Stored, StoredRows, quoted
 from orkeon.runtime.data.faulty_columns import amounts_in, refuse_faulty_columns, refuse_unsorted_currencies
@@ -39,9 +40,12 @@ def run_query(sql: str, tables: Mapping[str, Table], today: date, name: str = "r
     carried = refuse_faulty_columns(sql, read)
     if analysis.faults or analysis.tree is None:
         faults = (
-            f"{fault.message} ({fault.help})" if fault.help else fault.message for fault in analysis.faults
+            Wording("errors.explained", message=fault.message, help=fault.help)
+            if fault.help
+            else fault.message
+            for fault in analysis.faults
         )
-        raise _failure(name, "; ".join(faults))
+        raise _failure(name, joined(faults))
     carried |= refuse_unsorted_currencies(analysis.tree, read)
     with database.connect() as connection:
         timer = threading.Timer(QUERY_SECONDS, connection.interrupt)
@@ -55,7 +59,7 @@ def run_query(sql: str, tables: Mapping[str, Table], today: date, name: str = "r
         finally:
             timer.cancel()
     if len(rows) > MAX_ROWS:
-        raise _failure(name, f"it gives more than {MAX_ROWS:,} rows; check its joins")
+        raise _failure(name, Wording("queries.too_many_rows", limit=MAX_ROWS))
     result = Table(
         name,
         columns,
@@ -125,12 +129,12 @@ def _rounded(connection: Connection, stored: Stored, column: Column, is_rounded:
 
 def _cause(error: duckdb.Error) -> str:
     if isinstance(error, duckdb.InterruptException):
-        return f"it took more than {QUERY_SECONDS} s; filter the rows earlier, or check its joins"
+        return Wording("queries.too_slow", seconds=QUERY_SECONDS)
     if isinstance(error, duckdb.OutOfMemoryException):
-        return f"it needs more than {database.MEMORY_MIB} MiB of memory; check its joins"
+        return Wording("queries.too_much_memory", size=database.MEMORY_MIB)
     # The rest points into the generated text, which the user has not seen.
     return re.sub(r"^[\w ]+ Error: ", "", str(error).partition("\n")[0])[:300]
 
 
 def _failure(name: str, cause: str) -> OrkeonError:
-    return OrkeonError("QUERY-FAILED", f"the query {name} cannot run: {cause}", Exit.FAILED)
+    return OrkeonError("QUERY-FAILED", Wording("queries.failed", step=name, cause=cause), Exit.FAILED)

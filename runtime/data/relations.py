@@ -9,13 +9,13 @@ from typing import Any, Protocol
 from attrs import evolve, frozen
 
 from orkeon.grammar.ir import Column, ColumnType
+from orkeon.grammar.texts import Wording
 from orkeon.grammar.words import identifier
 from orkeon.runtime.data.assembly import ListedCells, with_key
 from orkeon.runtime.data.column_reading import Reading
 from orkeon.runtime.data.column_types import read_column
 from orkeon.runtime.data.headings import sql_names, unit_in
 from orkeon.runtime.data.limits import MAX_CELLS, MAX_EXPANDED_BYTES, Unreadable
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Cell, Origin, Table
 
 _TYPES: dict[frozenset[type], ColumnType] = {
@@ -90,8 +90,8 @@ def relation(
         (origin,),
         tuple(part for reading, _ in read for part in reading.set_aside),
         {
-            reading.column.name: refusal(
-                "column", source=place, column=reading.column.heading, fault=reading.fault
+            reading.column.name: Wording(
+                "refusals.column", source=place, column=reading.column.heading, fault=reading.fault
             )
             for reading, _ in read
             if reading.fault
@@ -107,9 +107,9 @@ def _within_limits(name: str, rows: Iterable[Sequence[Any]], width: int) -> list
         kept.append([_cell(value) for value in row])
         size += sum(len(value) for value in row if isinstance(value, str))
         if len(kept) * width > MAX_CELLS:
-            raise Unreadable(refusal("table_cells", table=name, limit=MAX_CELLS))
+            raise Unreadable(Wording("refusals.table_cells", table=name, limit=MAX_CELLS))
         if size > MAX_EXPANDED_BYTES:
-            raise Unreadable(refusal("table_size", table=name, size=MAX_EXPANDED_BYTES >> 20))
+            raise Unreadable(Wording("refusals.table_size", table=name, size=MAX_EXPANDED_BYTES >> 20))
     return kept
 
 

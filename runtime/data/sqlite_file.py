@@ -10,10 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from orkeon.grammar.ir import Column, ColumnType
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data import limits
 from orkeon.runtime.data.documents import reading
 from orkeon.runtime.data.limits import Unreadable
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.relations import Declared, relation
 from orkeon.runtime.data.values import Origin, Table
 
@@ -44,7 +44,7 @@ class SqliteFile:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
                 raise
-            raise Unreadable(refusal("table_error", table=name, cause=error)) from None
+            raise Unreadable(Wording("refusals.table_error", table=name, cause=error)) from None
 
     def _read(self, name: str, expected: Sequence[Column], first: int | None) -> Table:
         described = self._connection.execute("SELECT name, type, pk FROM pragma_table_xinfo(?)", (name,))
@@ -74,9 +74,11 @@ def sqlite_file(source: str, file: Path) -> Iterator[SqliteFile]:
             yield SqliteFile(connection, source, datetime.fromtimestamp(int(changed)))
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
-                raise Unreadable(refusal("database_too_slow", seconds=limits.PARSE_SECONDS)) from None
+                raise Unreadable(
+                    Wording("refusals.database_too_slow", seconds=limits.PARSE_SECONDS)
+                ) from None
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise Unreadable(refusal("locked")) from None
+                raise Unreadable(Wording("refusals.locked")) from None
             raise
 
 
@@ -85,11 +87,11 @@ def _readable(file: Path, held: ExitStack) -> Path:
     with file.open("rb") as opened:
         header = opened.read(20)
     if not header.startswith(_SIGNATURE):
-        raise Unreadable(refusal("not_sqlite"))
+        raise Unreadable(Wording("refusals.not_sqlite"))
     log, index, journal = (Path(f"{file}-{ending}") for ending in ("wal", "shm", "journal"))
     for companion in (log, index, journal):
         if companion.is_symlink() or (companion.exists() and not companion.is_file()):
-            raise Unreadable(refusal("odd_companion", name=companion.name))
+            raise Unreadable(Wording("refusals.odd_companion", name=companion.name))
     uses_log = header[18] == 2
     if not uses_log or (log.exists() and index.exists()):
         return file
@@ -100,7 +102,7 @@ def _readable(file: Path, held: ExitStack) -> Path:
         if own.exists():
             shutil.copyfile(own, folder / own.name)
     if file.stat().st_mtime_ns != before:
-        raise Unreadable(refusal("changed_meanwhile"))
+        raise Unreadable(Wording("refusals.changed_meanwhile"))
     return folder / file.name
 
 

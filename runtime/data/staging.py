@@ -13,13 +13,13 @@ from typing import TextIO
 
 from attrs import define, field
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.capping import require_time
 from orkeon.runtime.data.grids import plain
 from orkeon.runtime.data.headers import SEARCH_ROWS
 from orkeon.runtime.data.limits import MAX_ROWS, Unreadable
 from orkeon.runtime.data.readers.decoding import encoding_of
 from orkeon.runtime.data.readers.delimited import broken, opening, records
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.totals import TOTAL_STEMS
 
 # Between cells, and for a line break within one.
@@ -61,7 +61,7 @@ def stage(file: Path, staged: Staged) -> Iterator[str]:
         for chunk in chain([first], chunks):
             require_time()
             if "\0" in chunk:
-                raise Unreadable(refusal("not_text"))
+                raise Unreadable(Wording("refusals.not_text"))
             text, staged.ends_a_line = _rows(chunk, source, staged.delimiter, staged.length)
             rest = text
             if not staged.length:
@@ -71,7 +71,7 @@ def stage(file: Path, staged: Staged) -> Iterator[str]:
                 staged.mentions_totals = _mentions_totals(rest)
             staged.length += text.count("\n")
             if staged.length > MAX_ROWS:
-                raise Unreadable(refusal("too_many_rows", limit=MAX_ROWS))
+                raise Unreadable(Wording("refusals.too_many_rows", limit=MAX_ROWS))
             yield text
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from attrs import evolve
 
 from orkeon.grammar.ir import Column
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.assembly import ListedCells, assembled, read_columns, with_key
 from orkeon.runtime.data.documents import read_document, reading
 from orkeon.runtime.data.limits import MAX_DOCUMENT_BYTES, Unreadable
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Document, Grid, Origin, Table
 
 SQLITE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
@@ -33,7 +33,7 @@ def read_tables(name: str, file: Path, expected: Sequence[Column] = ()) -> tuple
 
             tables = read_large(name, file, expected)
         elif status.st_size > MAX_DOCUMENT_BYTES:
-            raise Unreadable(refusal("too_large_document", size=MAX_DOCUMENT_BYTES >> 20))
+            raise Unreadable(Wording("refusals.too_large_document", size=MAX_DOCUMENT_BYTES >> 20))
         else:
             tables = tables_in(read_document(name, file.read_bytes()), name, expected)
     modified = datetime.fromtimestamp(int(status.st_mtime))

@@ -3,6 +3,7 @@
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Task
 from orkeon.grammar.paths import searched_folder, urls, virtual_paths, within
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.sandbox.mounts import Mounts
 
 MAX_FILES = 2000
@@ -22,6 +23,6 @@ def files_at(path: str, mounts: Mounts) -> tuple[str, ...]:
     if not listing.complete:
         raise OrkeonError(
             "RUN-INPUT-TOO-LARGE",
-            f"{path} holds more than {MAX_FILES} files; name a smaller folder, or use --each",
+            Wording("sandbox.too_many_files", path=path, limit=MAX_FILES),
         )
     return tuple(file for file in listing.paths if within(file, path))

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.errors import OrkeonError, system_cause
 from orkeon.grammar.paths import is_under
+from orkeon.grammar.texts import Wording, listed
 from orkeon.runtime.sandbox.path_names import UNPRINTABLE, SandboxError, is_clutter, is_hidden, normalise
 
 __all__ = ["Listing", "Mount", "Mounts", "SandboxError", "normalise", "parse_mount"]
@@ -47,9 +48,7 @@ class Listing:
 def parse_mount(spec: str) -> Mount:
     found = _SPEC.fullmatch(spec)
     if not found or normalise(found["root"]) == "/":
-        raise OrkeonError(
-            "MOUNT-INVALID", f"'{spec}' is not a mount; write <folder>:/root:ro or <folder>:/root:rw"
-        )
+        raise OrkeonError("MOUNT-INVALID", Wording("sandbox.not_a_mount", spec=spec))
     folder = Path(os.path.expanduser(found["folder"].strip('"')))  # noqa: PTH111 (Path's raises on ~nobody)
     return Mount(folder, normalise(found["root"]), found["rights"].lower() != "ro")
 
@@ -69,7 +68,7 @@ class Mounts:
         for mount in self.roots.values():
             if not mount.folder.is_dir() and (mount.folder.exists() or not mount.writable):
                 raise SandboxError(
-                    f"{mount.folder} is not a folder; mount an existing one as {mount.root}", "MOUNT-INVALID"
+                    Wording("sandbox.not_a_folder", folder=mount.folder, root=mount.root), "MOUNT-INVALID"
                 )
 
     @property
@@ -89,9 +88,9 @@ class Mounts:
         named = mount.folder.joinpath(*path.removeprefix(mount.root).split("/"))
         real = _resolved(named)
         if not real.is_relative_to(mount.folder):
-            raise SandboxError(f"{path} is a link that leads out of {mount.root}; copy the file there")
+            raise SandboxError(Wording("sandbox.link_leads_out", path=path, root=mount.root))
         if self._hides(mount, named) or self._hides(mount, real):
-            raise SandboxError(f"{path} is hidden from crews, since such files hold secrets")
+            raise SandboxError(Wording("sandbox.hidden", path=path))
         return real
 
     def exists(self, virtual: str) -> bool:
@@ -124,7 +123,7 @@ class Mounts:
     def _read(self, path: str, limit: int, head: int = -1) -> bytes:
         real = self.real(path)
         if self.is_dir(path):
-            raise SandboxError(f"{path} is a folder; name a file in it")
+            raise SandboxError(Wording("sandbox.is_a_folder", path=path))
         try:
             # Once before opening, because opening a device may already act on it.
             _require_plain_file(path, real.lstat(), limit)
@@ -132,11 +131,11 @@ class Mounts:
                 _require_plain_file(path, os.fstat(file.fileno()), limit)
                 data = file.read(head)
         except (FileNotFoundError, NotADirectoryError):
-            raise SandboxError(f"{path} does not exist", "INPUT-MISSING") from None
+            raise SandboxError(Wording("sandbox.missing", path=path), "INPUT-MISSING") from None
         except OSError as error:
-            raise SandboxError(f"{path} cannot be read: {error.strerror}") from None
+            raise SandboxError(Wording("sandbox.unreadable", path=path, cause=system_cause(error))) from None
         if _PRIVATE_KEY.search(data):
-            raise SandboxError(f"{path} is hidden from crews, since it holds a private key")
+            raise SandboxError(Wording("sandbox.private_key", path=path))
         return data
 
     def write_bytes(self, virtual: str, data: bytes) -> Path:
@@ -146,10 +145,13 @@ class Mounts:
             real = self._writable(path)
             others = [len(staged) for name, staged in self._staged.items() if name != path]
             if len(data) > MAX_FILE_BYTES:
-                raise SandboxError(f"{path} would pass the limit of {MAX_FILE_BYTES // MIB} MiB a file")
+                raise SandboxError(Wording("sandbox.file_limit", path=path, size=MAX_FILE_BYTES // MIB))
             if len(others) >= MAX_WRITTEN_FILES or sum(others) + len(data) > MAX_WRITTEN_BYTES:
-                limit = f"{MAX_WRITTEN_FILES} files and {MAX_WRITTEN_BYTES // MIB} MiB"
-                raise SandboxError(f"{path} would pass the limit of {limit} a run")
+                raise SandboxError(
+                    Wording(
+                        "sandbox.run_limit", path=path, files=MAX_WRITTEN_FILES, size=MAX_WRITTEN_BYTES // MIB
+                    )
+                )
             self._staged[path] = data
             self._written[path] = None
         return real
@@ -159,7 +161,7 @@ class Mounts:
         path = normalise(virtual)
         self.real(path)
         if not self.exists(path):
-            raise SandboxError(f"{path} does not exist", "INPUT-MISSING")
+            raise SandboxError(Wording("sandbox.missing", path=path), "INPUT-MISSING")
         if not self.is_dir(path):
             return Listing((path,), True)
         files: list[str] = []
@@ -205,7 +207,7 @@ class Mounts:
     def _mount_of(self, path: str) -> Mount:
         if roots := [root for root in self.roots if is_under(path, root)]:
             return self.roots[max(roots, key=len)]
-        raise SandboxError(f"{path} is outside the mounted folders ({', '.join(self.roots) or 'none'})")
+        raise SandboxError(Wording("sandbox.outside", path=path, roots=listed(self.roots)))
 
     def _hides(self, mount: Mount, real: Path) -> bool:
         # A folder that was mounted on purpose stays visible inside a hidden one.
@@ -224,16 +226,16 @@ class Mounts:
             for other in self.roots.values()
         )
         if guarded or not mount.writable:
-            roots = ", ".join(root for root, other in self.roots.items() if other.writable)
-            raise SandboxError(f"{path} is read-only; the writable folders are: {roots or 'none'}")
+            roots = listed(root for root, other in self.roots.items() if other.writable)
+            raise SandboxError(Wording("sandbox.read_only", path=path, roots=roots))
         try:
             if self.is_dir(path) or (os.path.lexists(real) and not real.is_file()):
-                raise SandboxError(f"{path} is not a plain file; write under another name")
+                raise SandboxError(Wording("sandbox.not_replaceable", path=path))
             under_a_file = any(path.startswith(f"{file}/") for file in self._staged)
             if under_a_file or not next(p for p in real.parents if os.path.lexists(p)).is_dir():
-                raise SandboxError(f"{path} goes through a file as if it were a folder")
+                raise SandboxError(Wording("sandbox.under_a_file", path=path))
         except OSError as error:
-            raise SandboxError(f"{path} cannot be written: {error.strerror}") from None
+            raise SandboxError(Wording("sandbox.unwritable", path=path, cause=system_cause(error))) from None
         return real
 
 
@@ -241,7 +243,7 @@ def _resolved(path: Path) -> Path:
     # Unlike Path.resolve, this does not raise on a loop of links.
     real = os.path.realpath(path)
     if os.path.realpath(real) != real:
-        raise SandboxError(f"{path.name} is reached through a loop of links")
+        raise SandboxError(Wording("sandbox.link_loop", name=path.name))
     return Path(real)
 
 
@@ -252,8 +254,8 @@ def _folded(path: Path) -> Path:
 
 def _require_plain_file(path: str, status: os.stat_result, limit: int) -> None:
     if not stat.S_ISREG(status.st_mode):
-        raise SandboxError(f"{path} is not a plain file")
+        raise SandboxError(Wording("sandbox.not_plain", path=path))
     if status.st_nlink > 1:
-        raise SandboxError(f"{path} is a hard link, which may belong outside the mount; use a copy of it")
+        raise SandboxError(Wording("sandbox.hard_link", path=path))
     if status.st_size > limit:
-        raise SandboxError(f"{path} is over the limit of {limit // MIB} MiB a file; split it")
+        raise SandboxError(Wording("sandbox.too_large", path=path, size=limit // MIB))

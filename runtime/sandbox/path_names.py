@@ -5,6 +5,7 @@ import os
 import re
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 
 HIDDEN_NAMES = (
     *(".env", ".env.*", "*.env", ".envrc", ".git", ".orkeon", "appsettings.json", "appsettings.*.json"),
@@ -38,19 +39,19 @@ class SandboxError(OrkeonError):
 def normalise(virtual: str) -> str:
     """The one spelling of a virtual path. A relative path starts at /workspace."""
     if UNPRINTABLE.search(virtual):
-        raise SandboxError(f"the path {virtual!a} holds a control character")
+        raise SandboxError(Wording("sandbox.control_character", path=virtual))
     path = virtual.replace("\\", "/")
     if path.startswith("~") or re.match(r"[A-Za-z]:|//", path):
-        raise SandboxError(f"{virtual} is a path of the host; use a virtual one, such as /workspace/a.txt")
+        raise SandboxError(Wording("sandbox.host_path", path=virtual))
     names = [name for name in path.split("/") if name not in ("", ".")]
     if len(names) > _MAX_DEPTH or any(len(name.encode()) > _MAX_NAME_BYTES for name in names):
-        raise SandboxError(f"the path {virtual[:60]}… is too long")
+        raise SandboxError(Wording("sandbox.too_long", path=virtual[:60]))
     for name in names:
         if not name.strip(". "):
-            raise SandboxError(f"{virtual} holds '{name}'; name the file from its root, without '..'")
+            raise SandboxError(Wording("sandbox.dots", path=virtual, name=name))
         # On Windows a colon opens another stream of the same file, or another drive.
         if _DEVICE.fullmatch(name) or (os.name == "nt" and ":" in name):
-            raise SandboxError(f"'{name}' names a device on Windows; use another file name")
+            raise SandboxError(Wording("sandbox.device", name=name))
     return "/" + "/".join(names if path.startswith("/") else ["workspace", *names])
 
 

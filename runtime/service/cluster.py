@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import Model, ModelInfo, Reply, Request
 from orkeon.runtime.models.connect import connect
 from orkeon.runtime.settings import load_settings
@@ -24,15 +25,17 @@ def cluster_executor(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed import Client
     except ImportError:
         raise OrkeonError(
-            "RUN-CLUSTER", f"--cluster needs Dask; run `{install_command('cluster')}`"
+            "RUN-CLUSTER", Wording("batch.needs_dask", command=install_command("cluster"))
         ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise OrkeonError("RUN-CLUSTER", f"no Dask scheduler answers at {address}: {error}") from None
+        raise OrkeonError(
+            "RUN-CLUSTER", Wording("batch.no_scheduler", address=address, cause=error)
+        ) from None
     with client:
         if not (threads := sum(client.nthreads().values())):
-            raise OrkeonError("RUN-CLUSTER", f"the cluster at {address} has no worker; start one")
+            raise OrkeonError("RUN-CLUSTER", Wording("batch.no_worker", address=address))
         # Not pure, or Dask would take two identical rows for one.
         yield client.get_executor(pure=False), threads
 
@@ -55,7 +58,7 @@ def _answer(future: Future[T]) -> T:
     try:
         return future.result()
     except OrkeonError as error:
-        error.message = f"on a worker: {error.message}"
+        error.message = Wording("batch.on_worker", cause=error.message)
         raise
 
 

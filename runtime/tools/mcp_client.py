@@ -11,6 +11,7 @@ from attrs import frozen
 
 from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording, listed
 from orkeon.runtime.models.base import ToolSpec
 from orkeon.runtime.secret import header_values
 from orkeon.runtime.tools.context import ToolError
@@ -38,7 +39,7 @@ class McpConnection:
 
     def spec(self, name: str) -> ToolSpec:
         if name not in self.tools:
-            raise refusal(f"its MCP server has no tool {name}, only: {', '.join(self.tools) or 'none'}")
+            raise refusal(Wording("tools.not_on_server", tool=name, known=listed(self.tools)))
         tool = self.tools[name]
         return ToolSpec(name, tool.description or tool.name, {"properties": {}, **tool.input_schema})
 
@@ -67,7 +68,7 @@ def connect(name: str, server: "McpServer") -> Iterator[McpConnection]:
         from mcp.shared._httpx_utils import create_mcp_http_client
     except ImportError:
         raise OrkeonError(
-            "MCP-UNAVAILABLE", f"MCP tools need their SDK; run `{install_command('mcp')}`"
+            "MCP-UNAVAILABLE", Wording("tools.needs_sdk", command=install_command("mcp"))
         ) from None
     # The SDK logs a traceback for each fault that it also raises.
     logging.getLogger("mcp").setLevel(logging.CRITICAL)
@@ -90,9 +91,7 @@ def connect(name: str, server: "McpServer") -> Iterator[McpConnection]:
             stack.enter_context(portal.wrap_async_context_manager(client))
             tools = {mcp_name(name, tool.name): tool for tool in portal.call(_list_tools, client)}
         except Exception as error:
-            message = (
-                f"the MCP server {name} did not start or answer ({_cause(error)}); check it in the settings"
-            )
+            message = Wording("tools.server_silent", server=name, cause=_cause(error))
             raise OrkeonError("MCP-UNAVAILABLE", message) from None
         yield McpConnection(portal, client, tools)
     finally:

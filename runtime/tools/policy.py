@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from attrs import field, frozen
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording, listed
 from orkeon.rules.catalogue import MCP_PREFIX, Tool
 from orkeon.runtime.connections.access import Connections
 
@@ -35,24 +36,22 @@ class Policy:
 
     def require(self, tool: Tool) -> None:
         if tool.unsafe and self.trial:
-            raise refusal(f"{tool.name} runs programs, so no trial may use it; remove it from the plan")
+            raise refusal(Wording("tools.not_in_trials", tool=tool.name))
         if tool.unsafe and tool.name not in self.allowed:
-            raise refusal(
-                f"{tool.name} runs programs with your rights; to permit it, pass --allow-tool {tool.name}"
-            )
+            raise refusal(Wording("tools.not_allowed", tool=tool.name))
         if tool.network and not self.network:
-            raise refusal(f"{tool.name} needs the network, which the brief does not ask for")
+            raise refusal(Wording("tools.needs_network", tool=tool.name))
 
     def mcp_server(self, name: str) -> str:
         """The server that a tool's name points to, if this run may use that tool."""
         servers = [server for server in self.mcp if name.startswith(mcp_name(server, ""))]
         if not servers:
-            known = ", ".join(self.mcp) or "none"
-            raise refusal(f"{name} belongs to no MCP server in the settings ({known}); add its server there")
+            known = listed(self.mcp)
+            raise refusal(Wording("tools.no_server", tool=name, known=known))
         server = max(servers, key=len)
         marked = self.mcp[server].trial_tools
         if self.trial and name not in (*marked, *(mcp_name(server, tool) for tool in marked)):
-            raise refusal(f"{name} is not marked safe for trials; add it to the trial_tools of {server}")
+            raise refusal(Wording("tools.not_marked_safe", tool=name, server=server))
         return server
 
 

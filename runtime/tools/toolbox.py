@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from attrs import frozen
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import MCP_PREFIX, catalogue
 from orkeon.runtime.data.values import Document, Table, Text
 from orkeon.runtime.models.base import ToolSpec
@@ -127,7 +128,7 @@ class Toolbox:
         if name.startswith(MCP_PREFIX):
             return self._server(name).spec(name)
         if name not in catalogue():
-            raise refusal(f"there is no tool {name}; the tools are {', '.join(catalogue())}")
+            raise refusal(Wording("tools.unknown", tool=name, known=", ".join(catalogue())))
         tool = catalogue()[name]
         self._bench.policy.require(tool)
         return ToolSpec(name, tool.description, tool.parameters)

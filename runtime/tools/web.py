@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from soupsieve import SelectorSyntaxError
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.documents import read_document, read_text, reading
 from orkeon.runtime.data.readers import web_page
 from orkeon.runtime.data.values import Document
@@ -79,7 +80,7 @@ def page(bench: ToolContext, url: str, cached: bool = True) -> Document:
     document = _document(response or _request(bench, url, "GET", {}, ""))
     if document.text.strip() or document.gaps:
         return document
-    return Document("", gaps=(f"{url}: the page has no text; it may need JavaScript, which is not run",))
+    return Document("", gaps=(Wording("tools.empty_page", url=url),))
 
 
 def _request(bench: ToolContext, url: str, method: str, headers: Mapping[str, str], body: str) -> Response:
@@ -90,7 +91,7 @@ def _request(bench: ToolContext, url: str, method: str, headers: Mapping[str, st
         if response.status >= 300:
             raise ToolError(f"HTTP {response.status} {_excerpt(response)}".strip())
     except ToolError as error:
-        bench.failed_fetches[url] = message = f"{url} could not be fetched: {error.message}"
+        bench.failed_fetches[url] = message = Wording("tools.not_fetched", url=url, cause=error.message)
         raise ToolError(message) from None
     bench.failed_fetches.pop(url, None)
     bench.responses[method, url] = response

@@ -4,8 +4,8 @@ import unicodedata
 
 import chardet
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.limits import Unreadable
-from orkeon.runtime.data.refusals import refusal
 
 # Offered every code page, detection takes a short French file for Greek or Hebrew.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "cp1250", "cp1251")
@@ -19,5 +19,5 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 def encoding_of(data: bytes, among: tuple[str, ...] = _ENCODINGS) -> str:
     encoding = chardet.detect(data, include_encodings=among, max_bytes=len(data) + 1)["encoding"]
     if encoding is None and b"\0" in data:
-        raise Unreadable(refusal("not_text"))
+        raise Unreadable(Wording("refusals.not_text"))
     return encoding or "utf-8"

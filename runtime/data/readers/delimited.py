@@ -9,12 +9,12 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.grids import grid_document
 from orkeon.runtime.data.headers import SEARCH_ROWS, Row
 from orkeon.runtime.data.limits import Unreadable, require_cells
 from orkeon.runtime.data.numbers import decimal_mark_of, parse_number
 from orkeon.runtime.data.readers.decoding import decode
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Document, Grid
 
 if TYPE_CHECKING:
@@ -49,8 +49,8 @@ def read(name: str, data: bytes, hint: str = "", has_header: bool = True) -> Doc
 def opening(text: str, hint: str = "") -> tuple[str, str]:
     """The text less a `sep=` line, and its delimiter."""
     if _WEB_PAGE.match(text) or _JSON.match(text):
-        kind = "JSON" if _JSON.match(text) else refusal("web_page")
-        raise Unreadable(refusal("not_a_table", kind=kind))
+        kind = "JSON" if _JSON.match(text) else Wording("refusals.web_page")
+        raise Unreadable(Wording("refusals.not_a_table", kind=kind))
     if announced := re.match(r'"?sep=(.)"?(?=\n)', text, re.IGNORECASE):
         return text[announced.end() :], announced[1]
     return text, delimiter_of(text, hint)
@@ -62,8 +62,8 @@ def records(lines: Iterable[str], delimiter: str) -> "Reader":
 
 def broken(line: int, error: csv.Error) -> Unreadable:
     if "end of data" in str(error) or "field limit" in str(error):
-        return Unreadable(refusal("open_quote", row=line))
-    return Unreadable(refusal("broken_row", row=line, cause=error))
+        return Unreadable(Wording("refusals.open_quote", row=line))
+    return Unreadable(Wording("refusals.broken_row", row=line, cause=error))
 
 
 def decimal_mark(rows: Sequence[Row], delimiter: str) -> str:
@@ -89,11 +89,11 @@ def require_whole_rows(grid: Grid, rows: Mapping[int, Row], delimiter: str, ends
     last = grid.lines[-1]
     is_only_short_row = all(len(rows[line]) >= width for line in grid.lines[:SEARCH_ROWS] if line != last)
     if not ends_a_line and last + 1 not in rows and len(rows[last]) < width and is_only_short_row:
-        raise Unreadable(refusal("cut_short", row=last, count=len(rows[last]), width=width))
+        raise Unreadable(Wording("refusals.cut_short", row=last, count=len(rows[last]), width=width))
 
 
 def overlong(line: int, delimiter: str) -> Unreadable:
-    return Unreadable(refusal("overlong_row", row=line, delimiter=delimiter))
+    return Unreadable(Wording("refusals.overlong_row", row=line, delimiter=delimiter))
 
 
 def delimiter_of(text: str, hint: str = "") -> str:

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.limits import MAX_NESTING, Unreadable, require_cells, require_nesting
 from orkeon.runtime.data.readers.decoding import decode
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Document, Grid
 
 
@@ -24,10 +24,10 @@ def parse(text: str) -> Any:
         return json.loads(text, parse_float=_Number, parse_int=_Number, parse_constant=_Number)
     except json.JSONDecodeError as error:
         raise Unreadable(
-            refusal("not_json", cause=error.msg, line=error.lineno, column=error.colno)
+            Wording("refusals.not_json", cause=error.msg, line=error.lineno, column=error.colno)
         ) from None
     except RecursionError:
-        raise Unreadable(refusal("too_deep", limit=MAX_NESTING)) from None
+        raise Unreadable(Wording("refusals.too_deep", limit=MAX_NESTING)) from None
 
 
 def layout(value: Any, depth: int = 0) -> str:

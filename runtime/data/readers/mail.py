@@ -11,12 +11,12 @@ from typing import cast
 
 from attrs import evolve, frozen
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.grids import joined
 from orkeon.runtime.data.limits import Unreadable, require_nesting
 from orkeon.runtime.data.readers import web_page
 from orkeon.runtime.data.readers.decoding import decode, encoding_of
 from orkeon.runtime.data.readers.pictures import MAX_LOGO_BYTES, is_content
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Document
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
@@ -68,7 +68,7 @@ def parse_message(data: bytes) -> Message:
 
 def _parsed(data: bytes) -> EmailMessage:
     if not data.strip():
-        raise Unreadable(refusal("empty_message"))
+        raise Unreadable(Wording("refusals.empty_message"))
     # Editors add byte order marks and blank lines, either of which would hide the headers.
     if data.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf")):
         data = decode(data).encode()
@@ -87,7 +87,7 @@ def _message(mail: EmailMessage) -> Message:
         pictures = (_attachment(part) for part in mail.walk() if _is_logo(part, shown))
         attachments = [picture for picture in pictures if is_content(len(picture.data), body.text)]
     if not attachments and not body.text and "<img" in html.lower():
-        body = Document("", gaps=(refusal("remote_pictures"),))
+        body = Document("", gaps=(Wording("refusals.remote_pictures"),))
     return Message(
         _header(mail, "Message-ID"),
         getattr(mail["Date"], "datetime", None),

@@ -6,10 +6,10 @@ from typing import Any
 
 import xlrd
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.grids import joined
 from orkeon.runtime.data.limits import Unreadable, require_cells
 from orkeon.runtime.data.readers.sheet_cells import Worksheet, address, documents, shown
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Document
 
 
@@ -19,7 +19,7 @@ def read(name: str, data: bytes) -> Document:
 
 def sheets(data: bytes, has_header: bool = True) -> dict[str, Document]:
     if not data.startswith(xlrd.compdoc.SIGNATURE):
-        raise Unreadable(refusal("not_xls"))
+        raise Unreadable(Wording("refusals.not_xls"))
     book = xlrd.open_workbook(
         file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
     )

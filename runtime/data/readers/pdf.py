@@ -15,6 +15,7 @@ from pdfplumber.page import Page
 from pdfplumber.utils.exceptions import PdfminerException
 from pdfplumber.utils.text import extract_words
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.grids import joined
 from orkeon.runtime.data.limits import MAX_PAGES, MAX_SCANNED_PAGES, Unreadable, require_scanned_pages
 from orkeon.runtime.data.readers import pdf_forms, scan
@@ -22,7 +23,6 @@ from orkeon.runtime.data.readers.marks import BOXES
 from orkeon.runtime.data.readers.page_lines import Box, lines_of
 from orkeon.runtime.data.readers.page_tables import PageReader, whole_tables
 from orkeon.runtime.data.readers.pdf_rules import ruled_tables, unstruck, vertical_rules
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Document
 
 # They log each flaw that they work around.
@@ -45,9 +45,9 @@ def pages(data: bytes, name: str = "table") -> list[Document]:
     reader, found, has_scans = PageReader(name), [], False
     with _opened(data) as file:
         if len(file.pages) > MAX_PAGES:
-            raise Unreadable(refusal("too_many_pages", count=MAX_PAGES))
+            raise Unreadable(Wording("refusals.too_many_pages", count=MAX_PAGES))
         if "NeedsRendering" in file.doc.catalog:
-            raise Unreadable(refusal("adobe_form"))
+            raise Unreadable(Wording("refusals.adobe_form"))
         for number, page in enumerate(file.pages, 1):
             if not _is_scan(page):
                 document = _text_layer(page, reader)
@@ -60,7 +60,7 @@ def pages(data: bytes, name: str = "table") -> list[Document]:
                 document = evolve(_text_layer(page, reader), gaps=(scan.missing_extra(),))
             page.close()
             label = f"[page {number}]\n" if document.text and len(file.pages) > 1 else ""
-            gaps = tuple(refusal("page", number=number, fault=gap) for gap in document.gaps)
+            gaps = tuple(Wording("refusals.page", number=number, fault=gap) for gap in document.gaps)
             found.append(evolve(document, text=label + document.text, gaps=gaps))
     whole = joined(found)
     if whole.gaps and not whole.text:
@@ -82,7 +82,7 @@ def _opened(data: bytes) -> pdfplumber.pdf.PDF:
         return pdfplumber.open(io.BytesIO(data))
     except PdfminerException as error:
         if isinstance(error.args[0], PDFPasswordIncorrect):
-            raise Unreadable(refusal("password")) from None
+            raise Unreadable(Wording("refusals.password")) from None
         raise
 
 

@@ -13,11 +13,11 @@ from attrs import evolve
 from PIL import Image, ImageOps, ImageSequence
 
 from orkeon.driver.extras import install_command
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.grids import joined
 from orkeon.runtime.data.limits import Unreadable, require_scanned_pages
 from orkeon.runtime.data.readers.page_lines import Box, lines_of
 from orkeon.runtime.data.readers.page_tables import PageReader, whole_tables
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Document
 
 RECOGNISED = "[text recognised from a scan: letters and figures may be misread]"
@@ -34,22 +34,22 @@ def is_installed() -> bool:
 
 
 def missing_extra() -> str:
-    return refusal("needs_ocr", command=install_command("ocr"))
+    return Wording("refusals.needs_ocr", command=install_command("ocr"))
 
 
 def read(name: str, data: bytes) -> Document:
     reader = PageReader(name)
     with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "TIFF", "BMP", "WEBP"]) as file:
         if not is_installed():
-            raise Unreadable(refusal("it", fault=missing_extra()))
+            raise Unreadable(Wording("refusals.it", fault=missing_extra()))
         if file.format == "TIFF":
             require_scanned_pages(getattr(file, "n_frames", 1))
         frames = ImageSequence.Iterator(file) if file.format == "TIFF" else [file]
         pages = [_recognised(ImageOps.exif_transpose(frame), reader) for frame in frames]
     document = joined(whole_tables(pages))
     if not document.text:
-        raise Unreadable(refusal("nothing_recognised"))
-    return evolve(document, gaps=tuple(refusal("it", fault=gap) for gap in document.gaps))
+        raise Unreadable(Wording("refusals.nothing_recognised"))
+    return evolve(document, gaps=tuple(Wording("refusals.it", fault=gap) for gap in document.gaps))
 
 
 def pdf_page(data: bytes, index: int, reader: PageReader) -> Document:
@@ -77,11 +77,11 @@ def _recognised(picture: Image.Image, reader: PageReader) -> Document:
     legible = [(corners, text.strip()) for corners, text, score in best if score >= _LEGIBLE and text.strip()]
     if not legible:
         is_blank = not best and ImageOps.grayscale(picture).getextrema()[0] > 128  # type: ignore[operator]
-        return Document("", gaps=() if is_blank else (refusal("illegible"),))
+        return Document("", gaps=() if is_blank else (Wording("refusals.illegible"),))
     document = reader.read(lines_of(_straightened(legible)))
     # One stray sign is a speck or a logo.
     doubtful = sum(score < _LEGIBLE and len(text) > 2 for _, text, score in best)
-    gaps = (refusal("unclear"),) if doubtful else ()
+    gaps = (Wording("refusals.unclear"),) if doubtful else ()
     return evolve(document, text=f"{RECOGNISED}\n{document.text}", gaps=gaps, recognised=True)
 
 
@@ -133,6 +133,6 @@ def _engine() -> Any:
     for stage in ("Det", "Cls", "Rec"):
         models = sorted(Path(rapidocr.__file__).with_name("models").glob(f"*_{stage.lower()}_*.onnx"))
         if not models:
-            raise Unreadable(refusal("ocr_incomplete", command=install_command("ocr")))
+            raise Unreadable(Wording("refusals.ocr_incomplete", command=install_command("ocr")))
         settings[f"{stage}.model_path"] = str(models[-1])
     return rapidocr.RapidOCR(params=settings)

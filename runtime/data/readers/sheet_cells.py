@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from attrs import evolve, frozen
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.formats import duration_text
 from orkeon.runtime.data.grids import grid_document
 from orkeon.runtime.data.limits import require_cells
@@ -96,5 +97,5 @@ def _gaps(sheet: Worksheet) -> tuple[str, ...]:
     for number, row in enumerate(sheet.cells):
         if UNCALCULATED in row:
             place = f"{sheet.name}!{address(number, row.index(UNCALCULATED))}"
-            return (f"the formula in {place} has no saved value; open the workbook and save it again",)
+            return (Wording("refusals.formula_unsaved", place=place),)
     return ()

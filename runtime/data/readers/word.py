@@ -8,12 +8,12 @@ import mammoth
 from attrs import evolve
 from lxml import etree
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.limits import Unreadable, office_archive
 from orkeon.runtime.data.readers import web_page
 from orkeon.runtime.data.readers.pictures import is_content
 from orkeon.runtime.data.readers.word_markup import parse, simplify
 from orkeon.runtime.data.readers.word_numbering import Styles, W, write_numbers
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Document
 
 # About 1,000 pages as Word saves them.
@@ -36,13 +36,13 @@ def read(name: str, data: bytes, include_tables: bool = True) -> Document:
     stories = {path: parse(xml) for path, xml in parts.items() if _STORY.fullmatch(path)}
     body = next((body for story in stories.values() for body in story.iterfind(f"{W}body")), None)
     if body is None:
-        raise Unreadable(refusal("not_word"))
+        raise Unreadable(Wording("refusals.not_word"))
     has_pictures = next(body.iter(f"{W}drawing", f"{W}pict"), None) is not None
     gaps = []
     if has_pictures and is_content(_heaviest_picture(data), "".join(body.itertext(f"{W}t"))):
-        gaps.append(refusal("only_pictures"))
+        gaps.append(Wording("refusals.only_pictures"))
     if body.find(f".//{W}altChunk") is not None:
-        gaps.append(refusal("imported_part"))
+        gaps.append(Wording("refusals.imported_part"))
     # Each section may have a header and a footer for its first, odd and even pages, often alike.
     margins = (parse(parts[path]) for path in sorted(parts, reverse=True) if _MARGIN.fullmatch(path))
     for margin in {"".join(margin.itertext()): margin for margin in margins}.values():
@@ -61,7 +61,7 @@ def _xml_parts(data: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(office_archive(data)) as archive:
         parts = {path: archive.read(path) for path in archive.namelist() if path.endswith((".xml", ".rels"))}
     if sum(xml.count(b"<") for xml in parts.values()) > MAX_TAGS:
-        raise Unreadable(refusal("too_many_tags", limit=MAX_TAGS))
+        raise Unreadable(Wording("refusals.too_many_tags", limit=MAX_TAGS))
     return parts
 
 

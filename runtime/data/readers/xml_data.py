@@ -7,9 +7,9 @@ from bs4.dammit import EncodingDetector
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.limits import Unreadable, require_cells, require_nesting
 from orkeon.runtime.data.readers.decoding import decode
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.values import Document, Grid
 
 
@@ -28,9 +28,9 @@ def parse(data: bytes) -> Element:
     try:
         root: Element = fromstring(decode(data, declared).lstrip())
     except ParseError as error:
-        raise Unreadable(refusal("not_xml", cause=error)) from None
+        raise Unreadable(Wording("refusals.not_xml", cause=error)) from None
     except DefusedXmlException:
-        raise Unreadable(refusal("entities")) from None
+        raise Unreadable(Wording("refusals.entities")) from None
     pending = [(root, 0)]
     while pending:
         element, depth = pending.pop()

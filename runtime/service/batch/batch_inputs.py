@@ -11,6 +11,7 @@ from attrs import field, frozen
 from orkeon.compiler.backends.placement import slugify
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.paths import WORKSPACE, root_of, searched_folder
+from orkeon.grammar.texts import Wording, joined
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.data.documents import read_document
 from orkeon.runtime.data.formats import set_aside_lines
@@ -77,12 +78,10 @@ class Files:
             return {**self.references, f"{searched_folder(self.slot)}/{PurePosixPath(item.label).name}": data}
         if suffix(item.label) != suffix(self.slot):
             if suffix(self.slot) not in (".txt", ".md"):
-                raise OrkeonError(
-                    "RUN-INPUT-KIND", f"the team reads {self.slot}, and this is another kind of file"
-                )
+                raise OrkeonError("RUN-INPUT-KIND", Wording("batch.other_kind", path=self.slot))
             document = read_document(item.label, data)
             if document.gaps:
-                raise OrkeonError("RUN-INPUT-KIND", " ".join(document.gaps))
+                raise OrkeonError("RUN-INPUT-KIND", joined(document.gaps, " "))
             data = document.text.encode()
         return {**self.references, self.slot: data}
 
@@ -91,9 +90,7 @@ def find_items(source: Path, request: RunRequest, hidden: Iterable[Path]) -> Row
     hidden = (*hidden, *request.hidden, *(mount.folder for mount in request.mounts if mount.writable))
     items = _files(source, request, hidden) if source.is_dir() else _rows(source, request.language)
     if not len(items):
-        raise OrkeonError(
-            "RUN-EACH-EMPTY", f"{source} holds no input; --each takes a table or a folder of files"
-        )
+        raise OrkeonError("RUN-EACH-EMPTY", Wording("batch.no_input", source=source))
     return items
 
 
@@ -103,9 +100,9 @@ def _rows(file: Path, language: str) -> Rows:
     document = read_document(file.name, data)
     tables = document.grids
     if document.gaps:
-        raise OrkeonError("RUN-EACH-INVALID", " ".join(document.gaps))
+        raise OrkeonError("RUN-EACH-INVALID", joined(document.gaps, " "))
     if len(tables) > 1:
-        raise OrkeonError("RUN-EACH-INVALID", f"{file} holds {len(tables)} tables; keep one for --each")
+        raise OrkeonError("RUN-EACH-INVALID", Wording("batch.several_tables", file=file, count=len(tables)))
     if not tables:
         return Rows((), ())
     return Rows(tables[0].columns, tables[0].rows, tuple(set_aside_lines(tables[0], language)))
@@ -115,9 +112,7 @@ def _files(folder: Path, request: RunRequest, hidden: Iterable[Path]) -> Files:
     source = Mounts([Mount(folder, _SOURCE, writable=False)], hidden)
     listing = source.files(_SOURCE, limit=MAX_FILES)
     if not listing.complete:
-        raise OrkeonError(
-            "RUN-EACH-INVALID", f"{folder} cannot be listed whole, or holds over {MAX_FILES} files"
-        )
+        raise OrkeonError("RUN-EACH-INVALID", Wording("batch.not_listed", folder=folder, limit=MAX_FILES))
     names = tuple(path.removeprefix(f"{_SOURCE}/") for path in listing.paths)
 
     mounted = Mounts(request.mounts, hidden)
@@ -129,8 +124,9 @@ def _files(folder: Path, request: RunRequest, hidden: Iterable[Path]) -> Files:
     if len(slots) > 1:
         raise OrkeonError(
             "RUN-EACH-INVALID",
-            f"the team reads {' and '.join(slots)}, and each file can stand in for only one; "
-            f"mount a folder that holds the others as {root_of(slots[0])}",
+            Wording(
+                "batch.several_inputs", paths=joined(slots, Wording("errors.and")), root=root_of(slots[0])
+            ),
         )
     others = [
         path for path in paths if path != slots[0] and root_of(path) == root_of(slots[0]) and suffix(path)

@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 from orkeon.driver.transaction import recover
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.paths import OUTPUT, root_of
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.engine.preflight import filled, input_paths, require_roots, require_variables, unfilled
 from orkeon.runtime.events import Emit
 from orkeon.runtime.service.batch.batch_inputs import Files, Item, Rows
@@ -37,9 +38,7 @@ def check_batch(request: RunRequest, job: Job, items: Rows | Files) -> list[str]
     needs_output = evolve(request.crew, mounts=(*request.crew.mounts, OUTPUT))
     require_roots(needs_output, mounted | ({items.root: False} if items.root else {}))
     if not mounted[OUTPUT]:
-        raise OrkeonError(
-            "RUN-MOUNT-MISSING", f"--each writes to '{OUTPUT}'; pass --mount <folder>:{OUTPUT}:rw"
-        )
+        raise OrkeonError("RUN-MOUNT-MISSING", Wording("batch.no_output", root=OUTPUT))
     first = evolve(job, variables=with_variables(request, next(iter(items)).variables).variables)
     require_variables(request.crew, first)
     return unfilled(request.crew, first)
@@ -50,7 +49,7 @@ def run_each(request: RunRequest, job: Job, items: Rows | Files, workforce: Work
     summary = Summary(len(items))
     running: dict[Future[Done], tuple[Item, RunRequest, str]] = {}
 
-    def count(item: Item, skipped: bool) -> None:
+    def count(item: Item, skipped: bool, problem: str = "") -> None:
         entry = ledger.entry(item)
         summary.skipped += skipped
         summary.unverified += entry["unverified"]
@@ -58,8 +57,8 @@ def run_each(request: RunRequest, job: Job, items: Rows | Files, workforce: Work
         for criterion, result in entry["criteria"].items():
             summary.criteria[criterion][result] += 1
         emit("input.finished", input=item.label, folder=item.name, status=entry["status"], skipped=skipped)
-        if entry["problem"]:
-            emit("warning", message=f"{item.label}: {entry['problem']}")
+        if problem:
+            emit("warning", message=Wording("errors.about", name=item.label, message=problem))
         emit("progress", text="inputs", done=summary.statuses.total(), total=summary.total)
 
     def settle(item: Item, own: RunRequest, fingerprint: str, done: Done) -> None:
@@ -68,9 +67,10 @@ def run_each(request: RunRequest, job: Job, items: Rows | Files, workforce: Work
         try:
             ledger.record(item, fingerprint, done, shared)
         except OrkeonError as error:
-            ledger.record(item, fingerprint, Done(Exit.FAILED, error.message), ())
+            done = Done(Exit.FAILED, error.message, tokens=done.tokens)
+            ledger.record(item, fingerprint, done, ())
         summary.tokens += done.tokens
-        count(item, skipped=False)
+        count(item, skipped=False, problem=done.problem)
 
     def wait_until(at_most: int) -> None:
         while len(running) > at_most:

@@ -12,6 +12,7 @@ from orkeon.driver.transaction import commit
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import QueryStep
 from orkeon.grammar.paths import OUTPUT, is_virtual, root_of
+from orkeon.grammar.texts import translated
 from orkeon.runtime.engine.preflight import output_roots
 from orkeon.runtime.sandbox.locations import files_at
 from orkeon.runtime.sandbox.mounts import Mount, Mounts
@@ -28,7 +29,7 @@ class Ledger:
     def __init__(self, request: RunRequest, inputs: Mounts, model: str) -> None:
         self._outputs = {m.root: m.folder for m in request.mounts if m.root in output_roots(request.crew)}
         self.folder = self._outputs[OUTPUT]
-        self._inputs = inputs
+        self._inputs, self._language = inputs, request.language
         self._shared_roots = set(inputs.roots) - set(self._outputs)
         # A query may depend on the date.
         today = request.today if any(isinstance(step, QueryStep) for step in request.crew.steps) else None
@@ -58,7 +59,7 @@ class Ledger:
         results = {self._mounts(item).write_bytes(path, data): data for path, data in done.files.items()}
         entry = {
             "status": STATUS[done.status],
-            "problem": done.problem,
+            "problem": translated(done.problem, self._language),
             "unverified": done.unverified,
             # A page may have changed, so what read one is always run again.
             "fingerprint": fingerprint if all(map(is_virtual, done.read)) else "",

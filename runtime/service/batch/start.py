@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.connect import connect
 from orkeon.runtime.service.batch.batch_inputs import find_items
@@ -33,7 +34,7 @@ def run_batch(options: RunOptions, source: Path, request: RunRequest, report: Re
             workforce = Workforce(Threads(), work, options.jobs or settings.max_parallel, name)
         announce_start(emit, request, as_typed, len(items))
         for line in items.set_aside:
-            emit("warning", message=f"{source.name}: {line}")
+            emit("warning", message=Wording("errors.about", name=source.name, message=line))
         summary = run_each(request, job, items, workforce, emit)
     report.batch, report.status = summary, summary.status
     report.message = ", ".join(f"{count} {status}" for status, count in summary.statuses.items() if count)

@@ -11,6 +11,7 @@ from attrs import evolve, field, frozen
 
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.paths import root_of
+from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.engine.preflight import output_roots
 from orkeon.runtime.sandbox.mounts import Mount
@@ -56,7 +57,7 @@ def work_on(request: RunRequest, files: Mapping[str, bytes], settings: Settings,
     written = {path: data for path, data in outcome.run.deliverables.items() if root_of(path) in own}
     return Done(
         outcome.status,
-        "; ".join(outcome.problems),
+        joined(outcome.problems),
         {row.id: row.result for row in outcome.verdict.criteria} if outcome.verdict else {},
         written or ({"/output/output.md": log.output.encode(errors="replace")} if log.success else {}),
         _json_result(log) if log.success else None,
@@ -70,7 +71,7 @@ def work_on_cluster(request: RunRequest, files: Mapping[str, bytes]) -> Done:
     try:
         return work_on(request, files, load_settings(), worker_model)
     except OrkeonError as error:
-        return Done(Exit.FAILED, f"on a worker: {error.message}")
+        return Done(Exit.FAILED, Wording("batch.on_worker", cause=error.message))
 
 
 def _json_result(log: RunLog) -> Any:

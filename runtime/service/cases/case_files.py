@@ -11,6 +11,7 @@ from orkeon.driver.links import files_under, unlinked
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.json.stored import Format, to_data
 from orkeon.grammar.paths import OUTPUT
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.formats import plain_text
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.data.writing import csv_bytes
@@ -51,9 +52,9 @@ class Case:
         try:
             data = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
         except ValueError as error:
-            raise OrkeonError("CASE-INVALID", f"{file} is not valid TOML: {error}") from None
+            raise OrkeonError("CASE-INVALID", Wording("cases.not_toml", file=file, cause=error)) from None
         if unknown := sorted(data.keys() - {"today", "variables", "context", "trial"}):
-            message = f"{file} has the key `{unknown[0]}`; use today, variables, context or trial"
+            message = Wording("cases.unknown_key", file=file, name=unknown[0])
             raise OrkeonError("CASE-INVALID", message)
         return _SETUP.load(to_data(data), str(file))
 

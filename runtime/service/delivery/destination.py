@@ -16,7 +16,7 @@ from urllib.request import getproxies
 
 from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, listed, say
 from orkeon.runtime.service.delivery.message import Capacity, Message
 from orkeon.runtime.settings import Settings
 
@@ -54,8 +54,7 @@ class Destination:
         if self._service is None or (self._is_mail and not self._service.targets):
             raise OrkeonError(
                 "SEND-ADDRESS-INVALID",
-                f"the address of the destination `{name}` is not one that Apprise can send to; "
-                f"give it again with `orkeon init --destination {name} --force`",
+                Wording("destinations.bad_address", name=name),
             )
         self.name = name
         # It shows any message as Markdown, though Apprise lists it under plain text.
@@ -147,24 +146,25 @@ class Destination:
 
 def require_apprise() -> None:
     if find_spec("apprise") is None:
-        raise OrkeonError("SEND-EXTRA-MISSING", f"sending needs Apprise; run `{install_command('notify')}`")
+        raise OrkeonError(
+            "SEND-EXTRA-MISSING", Wording("destinations.needs_apprise", command=install_command("notify"))
+        )
 
 
 def require_known(name: str, settings: Settings) -> None:
     if name not in settings.destinations:
-        known = ", ".join(settings.destinations) or "none"
+        known = listed(settings.destinations)
         # An address that was typed in place of a name may hold a secret.
         name = name if re.fullmatch(r"[\w -]+", name) else "…"
         raise OrkeonError(
             "SEND-DESTINATION-UNKNOWN",
-            f"the settings have no destination `{name}` (they have {known}); "
-            "add one with `orkeon init --destination NAME`",
+            Wording("destinations.unknown", name=name, known=known),
         )
 
 
 def open_destination(name: str, settings: Settings) -> Destination:
     require_known(name, settings)
-    return Destination(name, settings.destinations[name].require(f"the address of the destination `{name}`"))
+    return Destination(name, settings.destinations[name].require(Wording("destinations.address", name=name)))
 
 
 class _Listener(logging.Handler):

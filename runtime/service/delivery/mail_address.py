@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote, urlencode
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.choice import LOOPBACK
 
 _ADDRESS = re.compile(r"[^\s@<>,;]+@[\w.-]+")
@@ -14,7 +15,7 @@ _SUBMISSION_PORT, _TLS_PORT = 587, 465
 def addresses(text: str) -> list[str]:
     found = [word for word in re.split(r"[\s,;]+", text) if word]
     if not found or not all(map(_ADDRESS.fullmatch, found)):
-        raise OrkeonError("SEND-ADDRESS-INVALID", "write each mail address in full, as in anna@example.com")
+        raise OrkeonError("SEND-ADDRESS-INVALID", Wording("destinations.bad_recipient"))
     return found
 
 
@@ -22,7 +23,7 @@ def mail_url(recipients: str, sender: str, server: str, user: str, password: str
     """The connection is encrypted, unless the server is on this computer."""
     match = _SERVER.fullmatch(server.strip())
     if not match or int(match["port"] or 0) > 65535:
-        message = "write the mail server as its name, with a port if need be, as in smtp.example.com:587"
+        message = Wording("destinations.bad_server")
         raise OrkeonError("SEND-ADDRESS-INVALID", message)
     host, port = match["host"], int(match["port"] or _SUBMISSION_PORT)
     mode = "ssl" if port == _TLS_PORT else "insecure" if host in LOOPBACK else "starttls"

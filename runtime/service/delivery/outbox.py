@@ -16,6 +16,7 @@ from attrs import asdict, frozen
 
 from orkeon.driver.files import state_folder, write_atomic
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.service.delivery.message import Message
 from orkeon.runtime.service.state import OUTBOX, state_bytes
 
@@ -55,7 +56,7 @@ def require_tickets() -> None:
     with suppress(OSError):
         folder.mkdir(0o700, parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):
-        message = f"sending keeps its records in {folder}, which cannot be written; mend its permissions"
+        message = Wording("destinations.records_unwritable", folder=folder)
         raise OrkeonError("SEND-STATE-UNWRITABLE", message)
 
 

@@ -6,6 +6,7 @@ from importlib import import_module
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import ReportStep
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.values import Table, Value
 from orkeon.runtime.steps.report.layout import lay_out
 from orkeon.runtime.steps.report.model import Note
@@ -40,15 +41,20 @@ def render(
     """With `preview_rows`, a longer table shows its first rows and says so. Its total is still of all."""
     suffix = suffix.lower()
     if suffix not in _WRITERS:
-        message = f"a report cannot be written as `{suffix}`: use one of {', '.join(SUFFIXES)}"
+        message = Wording("report_faults.unknown_format", suffix=suffix, known=", ".join(SUFFIXES))
         raise OrkeonError("REPORT-FORMAT", message)
     for section in step.sections:
         value, limit = outputs[section.step], _MAX_ROWS.get(suffix)
         if limit and preview_rows is None and isinstance(value, Table) and len(value.rows) > limit:
             raise OrkeonError(
                 "REPORT-TOO-LARGE",
-                f"`{section.step}` has {len(value.rows):,} rows, and a {suffix} report holds {limit:,}: "
-                "deliver it as .csv, or keep fewer rows",
+                Wording(
+                    "report_faults.too_many_rows",
+                    step=section.step,
+                    rows=len(value.rows),
+                    suffix=suffix,
+                    limit=limit,
+                ),
             )
     report = lay_out(step, outputs, title, today, language, notes, preview_rows)
     content: bytes = import_module(f"{__name__}.{_WRITERS[suffix]}").write(report)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from orkeon.compiler.recipe.names import heading_of
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Column
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.formats import duration_text
 from orkeon.runtime.data.headings import unit_in
 from orkeon.runtime.data.values import Table
@@ -16,9 +17,7 @@ from orkeon.runtime.steps.report.model import Report
 def write(report: Report) -> bytes:
     tables = [part.value for part in report.parts if isinstance(part.value, Table)]
     if not tables:
-        message = (
-            "a .csv report holds only tables, and this one shows none: deliver it as .md, .docx or .html"
-        )
+        message = Wording("report_faults.no_table")
         raise OrkeonError("REPORT-FORMAT", message)
     return csv_bytes(_rows(tables), decimal_comma=report.language == "fr")
 

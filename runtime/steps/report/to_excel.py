@@ -17,6 +17,7 @@ from openpyxl.utils import get_column_letter
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Column
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.formats import plain_text
 from orkeon.runtime.data.headings import is_label
 from orkeon.runtime.data.units import is_currency
@@ -156,8 +157,7 @@ def _cell(
         if len(value) > MAX_CELL_CHARS:
             raise OrkeonError(
                 "REPORT-TOO-LARGE",
-                f"a text of {len(value):,} characters does not fit in a cell of an .xlsx report, "
-                f"which holds {MAX_CELL_CHARS:,}: deliver it as .docx, .html or .csv",
+                Wording("report_faults.cell_too_long", length=len(value), limit=MAX_CELL_CHARS),
             )
         fill_text(cell, value)
     elif value is not None:
