@@ -8,7 +8,8 @@ import click
 
 from orkeon.cli.forge_view import ForgeView
 from orkeon.cli.views import print_jsonl
-from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.errors import Exit, OrkeonError, system_fault
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import EventStream
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def _as_error(fault: Exception) -> OrkeonError:
     if isinstance(fault, click.ClickException):
         return OrkeonError("FORGE-USAGE", fault.format_message())
     if isinstance(fault, OSError):
-        return OrkeonError("FORGE-STAGE-FAILED", f"{fault}; put that right, then run it again", Exit.FAILED)
-    return OrkeonError(
-        "FORGE-ENGINE-CRASHED", f"{fault!r}; this is a bug in orkeon, please report it", Exit.FAILED
-    )
+        return OrkeonError(
+            "FORGE-STAGE-FAILED", Wording("sessions.stage_failed", cause=system_fault(fault)), Exit.FAILED
+        )
+    return OrkeonError("FORGE-ENGINE-CRASHED", Wording("sessions.crashed", cause=repr(fault)), Exit.FAILED)

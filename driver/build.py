@@ -22,6 +22,7 @@ from orkeon.driver.transaction import recover
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Crew, CrewFormat
 from orkeon.grammar.steps import connections_named
+from orkeon.grammar.texts import Wording
 
 _TITLE_LENGTH = 60
 
@@ -45,7 +46,7 @@ def build(
     if crew is None:
         raise OrkeonError(
             "FORGE-BLUEPRINT-INVALID",
-            "the sources hold a brief and no crew; add one, or plan one with `orkeon forge --brief FILE`",
+            Wording("folders.no_crew"),
         )
     in_place = loaded.team is not None and loaded.team.resolve() == out.resolve()
     format = format or (loaded.format if in_place else "yaml")
@@ -111,13 +112,13 @@ def _refuse_foreign(out: Path, files: dict[str, bytes]) -> None:
         fields = recorded(out)
         if not fields or (fields.get("files") and not fields.get("id")):
             return
-        reason = "holds a team that was not compiled (`orkeon forge reopen` amends it)"
+        reason = Wording("folders.not_compiled", folder=out)
     else:
         plan = publish(out, files, check=True)
         if not (taken := [*plan.backups, *plan.kept]):
             return
-        reason = f"already holds {taken[0]}, which orkeon did not write"
-    raise OrkeonError("FORGE-PROMOTE-FAILED", f"{out} {reason}; choose another --out")
+        reason = Wording("folders.foreign_file", folder=out, name=taken[0])
+    raise OrkeonError("FORGE-PROMOTE-FAILED", Wording("folders.taken", cause=reason))
 
 
 def _schema_files(crew: Crew, folder: Path | None) -> dict[str, bytes]:
@@ -130,8 +131,7 @@ def _schema_files(crew: Crew, folder: Path | None) -> dict[str, bytes]:
             if not (folder and is_inside(folder, path) and _is_plain_file(folder / path)):
                 raise OrkeonError(
                     "FORGE-BLUEPRINT-INVALID",
-                    f"task `{task.key}` names the schema {virtual}, which is no file of the crew's folder; "
-                    "add the file, or give the schema inline",
+                    Wording("folders.no_schema", step=task.key, path=virtual),
                 )
             files[Path(path).as_posix()] = (folder / path).read_bytes()
     return files

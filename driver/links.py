@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 
 
 def is_link(path: Path) -> bool:
@@ -32,8 +33,9 @@ def unlinked(folder: Path, path: str) -> Path:
     return folder / path
 
 
-def link_refused(path: Path, way_out: str = "remove the link") -> OrkeonError:
-    return OrkeonError("FOLDER-LINK", f"{path} leads through a link, which orkeon does not follow; {way_out}")
+def link_refused(path: Path, way_out: str = "") -> OrkeonError:
+    way_out = way_out or Wording("folders.remove_link")
+    return OrkeonError("FOLDER-LINK", Wording("folders.link", path=path, way_out=way_out))
 
 
 def lock_file(folder: Path, path: str) -> Path:

@@ -18,6 +18,7 @@ from orkeon.grammar.diagnostics import Diagnostic, has_errors
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frontend import Parsed
 from orkeon.grammar.ir import Brief, Crew, CrewFormat, Program
+from orkeon.grammar.texts import Wording
 from orkeon.rules.rulebook import Rulebook
 
 
@@ -94,8 +95,6 @@ def link(sources: Sequence[Source], *, sandbox: bool = False, rules: Rulebook | 
 
 def _only(part: str, sources: Sequence[Source]) -> Source:
     if len(sources) > 1:
-        message = (
-            f"{sources[0].path} and {sources[1].path} each hold a {part}; a team has one, so give only one"
-        )
+        message = Wording("folders.two_parts", first=sources[0].path, second=sources[1].path, part=part)
         raise OrkeonError("bad-layout", message)
     return sources[0] if sources else Source(Path(), Parsed(Program()), {})

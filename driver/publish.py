@@ -17,7 +17,8 @@ from orkeon.compiler.fingerprint import matches
 from orkeon.compiler.record import RECORD, TEAM_UNREADABLE, record_fields
 from orkeon.driver.links import files_under, is_inside, unlinked
 from orkeon.driver.transaction import LOCK, WORK, apply, updating
-from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.errors import OrkeonError, system_fault
+from orkeon.grammar.texts import Wording
 
 _BACKUPS = "backups"
 
@@ -47,12 +48,12 @@ def publish(
     """Make `folder` hold what `render_team` gave, all or nothing. `check` only says what would change."""
     try:
         if folder.exists() and not folder.is_dir():
-            raise _refusal(f"{folder} is a file; name a folder")
+            raise _refusal(Wording("folders.is_a_file", folder=folder))
         if check:
             return _plan(folder, files, leave_crew)[0]
         return _update(folder, files, leave_crew) if folder.exists() else _create(folder.resolve(), files)
     except OSError as error:
-        raise _refusal(f"{folder} could not be written and was left as it was: {error}") from None
+        raise _refusal(Wording("folders.unwritable", folder=folder, cause=system_fault(error))) from None
 
 
 def recorded(folder: Path) -> dict[str, Any]:
@@ -173,10 +174,10 @@ def _refuse_obstacles(folder: Path, files: Mapping[str, bytes]) -> None:
     parents = {path.rpartition("/")[0] for path in files if not path.endswith("/")}
     for parent in sorted(parents):
         if not is_inside(folder, f"{parent or '.'}/file"):
-            raise _refusal(f"{folder / parent} is a link or lies outside the team; make it a plain folder")
+            raise _refusal(Wording("folders.not_plain", path=folder / parent))
     for path in files:
         if not path.endswith("/") and (folder / path).is_dir():
-            raise _refusal(f"{folder / path} is a folder where a file must go; move it away")
+            raise _refusal(Wording("folders.in_the_way", path=folder / path))
 
 
 def _holds(folder: Path, path: str, data: bytes) -> bool:

@@ -12,6 +12,7 @@ from orkeon.driver.script_modules import ScriptError, esbuild, modules
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Span
 from orkeon.grammar.limits import MAX_SOURCE_BYTES
+from orkeon.grammar.texts import Wording, joined
 
 __all__ = ["ScriptError", "evaluate", "missing"]
 
@@ -23,16 +24,16 @@ _PATIENCE = 6
 
 def missing() -> str:
     """A sentence on what to install before scripts work; empty when they do."""
-    lacking = [] if esbuild() else ["esbuild (`npm install -g esbuild`, or your system's package)"]
+    lacking = [] if esbuild() else [Wording("folders.esbuild")]
     if find_spec("quickjs") is None:
-        lacking.append(f"the JavaScript engine (`{install_command('script')}`)")
-    return f"crews in TypeScript need you to install {' and '.join(lacking)}" if lacking else ""
+        lacking.append(Wording("folders.javascript", command=install_command("script")))
+    return Wording("folders.script_needs", programs=joined(lacking, Wording("errors.and"))) if lacking else ""
 
 
 def evaluate(path: Path) -> dict[str, Any]:
     """The crew that the script builds, as data for `read_crew_data`."""
     if lacking := missing():
-        raise OrkeonError("FORGE-ESBUILD-MISSING", f"{path}: {lacking}")
+        raise OrkeonError("FORGE-ESBUILD-MISSING", Wording("errors.about", name=path, message=lacking))
     translated = json.dumps([{"code": module.code, "imports": module.imports} for module in modules(path)])
     engine = Path(__file__).with_name("script_engine.py")
     command = [sys.executable, "-P", str(engine), str(MAX_SECONDS), str(MAX_MEBIBYTES)]

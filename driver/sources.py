@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.errors import OrkeonError, system_cause
 from orkeon.grammar.limits import MAX_SOURCE_BYTES
+from orkeon.grammar.texts import Wording
 
 SCRIPT = "crew.ork.ts"
 YAML = (".yaml", ".yml")
@@ -24,7 +25,7 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(MAX_SOURCE_BYTES + 1)
     except OSError as error:
-        message = f"cannot read {path}: {error.strerror}; check the path"
+        message = Wording("folders.unreadable", path=path, cause=system_cause(error))
         raise OrkeonError("FORGE-SOURCE-UNREADABLE", message) from None
     if len(data) > MAX_SOURCE_BYTES:
         raise _too_large(path)
@@ -32,7 +33,7 @@ def read_text(path: Path) -> str:
         return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        message = f"line {line} of {path} is not UTF-8 text; save the file as UTF-8"
+        message = Wording("folders.not_utf8", line=line, path=path)
         raise OrkeonError("FORGE-SOURCE-UNREADABLE", message) from None
 
 
@@ -116,5 +117,5 @@ def _yaml_files(folder: Path) -> list[Path]:
 
 
 def _too_large(path: Path) -> OrkeonError:
-    message = f"{path} is larger than {MAX_SOURCE_BYTES // 2**20} MiB; keep data in files that the tasks read"
+    message = Wording("folders.too_large", path=path, size=MAX_SOURCE_BYTES // 2**20)
     return OrkeonError("over-limit", message)

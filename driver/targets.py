@@ -13,6 +13,7 @@ from orkeon.grammar.diagnostics import Diagnostic
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frontend import Parsed
 from orkeon.grammar.ir import CrewFormat, Program
+from orkeon.grammar.texts import Wording
 
 # JSON may open with a comment; .ork never starts with a bracket or a slash.
 _JSON_START = re.compile(r"\s*[{\[/]")
@@ -67,14 +68,12 @@ def read_crew(folder: Path) -> Source:
     script = folder / SCRIPT
     files = read_crew_files(folder)
     if script.is_file() and files:
-        message = f"{folder} holds both {SCRIPT} and a YAML crew; remove the one that should not run"
+        message = Wording("folders.two_crews", folder=folder, script=SCRIPT)
         raise OrkeonError("bad-layout", message)
     if script.is_file():
         return _read_script(script)
     if not files:
-        message = (
-            f"{folder} holds no config.yaml or {SCRIPT}; name a crew folder, or a .ork, JSON or YAML file"
-        )
+        message = Wording("folders.not_a_team", folder=folder, script=SCRIPT)
         raise OrkeonError("FORGE-SOURCE-UNREADABLE", message)
     return _read_yaml(folder, files)
 

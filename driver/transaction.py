@@ -16,6 +16,7 @@ from typing import NamedTuple
 from orkeon.driver.files import state_folder, write_atomic
 from orkeon.driver.links import is_inside, is_link, link_refused, lock_file, unlinked
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 
 WORK = ".orkeon-update"
 LOCK = f"{WORK}/lock"
@@ -67,7 +68,7 @@ def updating(folder: Path) -> Iterator[None]:
             lock.acquire()
             break
         except Timeout:
-            raise OrkeonError("FOLDER-BUSY", f"another process is updating {folder}; try later") from None
+            raise OrkeonError("FOLDER-BUSY", Wording("folders.busy", folder=folder)) from None
         except (FileNotFoundError, FileExistsError):
             # The last holder removed the work folder just as this process was opening the lock in it.
             if not attempts_left:

@@ -7,14 +7,14 @@ from orkeon.compiler.record import RECORD, record_fields
 from orkeon.driver.links import files_under
 from orkeon.driver.transaction import UNDER_WAY, WORK
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 
 
 def require_whole(team: Path) -> None:
     if _crew_was_changing(team) and not _is_as_recorded(team):
         raise OrkeonError(
             "FORGE-TEAM-UNREADABLE",
-            f"an update of {team} is under way or was cut short, so its crew is part old and part new; "
-            "promote or compile the team again",
+            Wording("folders.half_updated", folder=team),
         )
 
 

@@ -63,9 +63,9 @@ def _note(forge: ForgeContext, error: BaseException) -> None:
         return
     if isinstance(error, BudgetExhausted):
         _restore_best(forge)
-        session.record.status, session.record.error = EXHAUSTED, str(error)
+        session.record.status, session.record.error = EXHAUSTED, error.coded
     elif isinstance(error, OrkeonError) and error.status is Exit.FAILED:
-        session.record.status, session.record.error = FAILED, str(error)
+        session.record.status, session.record.error = FAILED, error.coded
     # Replies that led nowhere must not be played again.
     unusable = isinstance(error, OrkeonError) and error.code in ("FORGE-BLUEPRINT-INVALID", "MODEL-BAD-REPLY")
     session.save({JOURNAL: None} if unusable else None)

@@ -36,7 +36,7 @@ from orkeon.forge.user import Change, User
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import CrewFormat, Program
 from orkeon.grammar.languages import language_of
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 
 MAX_NEED_CHARACTERS = 10_000
@@ -75,13 +75,12 @@ def start(
     goal = next((part.goal for part in (given.brief, given.crew) if part), "")
     need = need.strip() or goal
     if (options.auto and not need) or len(need) > MAX_NEED_CHARACTERS:
-        limit = f"in at most {MAX_NEED_CHARACTERS} characters"
-        raise OrkeonError("FORGE-BRIEF-INCOMPLETE", f'say what you need, {limit}: orkeon forge "NEED"')
+        raise OrkeonError("FORGE-BRIEF-INCOMPLETE", Wording("sessions.no_need", limit=MAX_NEED_CHARACTERS))
     if not (given.brief and given.crew and (options.dry or not given.crew.agents)):
         models.connect()
     folder = choose_folder(options.read)
     if crew_format == "script" and (missing := script.missing()):
-        emit("warning", code="FORGE-ESBUILD-MISSING", message=f"FORGE-ESBUILD-MISSING: {missing}; using YAML")
+        emit("warning", code="FORGE-ESBUILD-MISSING", message=Wording("sessions.using_yaml", cause=missing))
         crew_format = "yaml"
     record = Record(
         slug=need,
@@ -130,7 +129,7 @@ def point_at(session: Session, folder: Path | None, emit: Emit) -> None:
     elif not record.read:
         record.read = str(choose_folder(None))
     elif not session.workspace.is_dir():
-        message = say(record.language, "forge.folder_gone", folder=record.read, slug=record.slug)
+        message = Wording("forge.folder_gone", folder=record.read, slug=record.slug)
         emit("warning", code="FORGE-READ-REFUSED", message=message)
     session.save()
 
@@ -141,7 +140,7 @@ def adopt(slug: str, emit: Emit) -> str:
         if session.record.state is State.PROMOTED:
             return "ready"
         if session.record.state is not State.TEST:
-            message = say(session.record.language, "forge.not_paused", slug=slug, state=session.record.state)
+            message = Wording("forge.not_paused", slug=slug, state=session.record.state)
             raise OrkeonError("FORGE-INVALID-STATE", message)
         load_valid(session, emit)
         session.move(Trigger.TRIAL_SKIPPED, {VERDICT: None, LAST_RUN: None})
@@ -153,7 +152,7 @@ def _given(brief: Path | None, blueprint: Path | None) -> Program:
     program = load(*paths, sandbox=True).require().program if paths else Program()
     for path, part, name in ((brief, program.brief, "brief"), (blueprint, program.crew, "blueprint")):
         if path and part is None:
-            raise OrkeonError("FORGE-USAGE", f"{path} holds no {name}; `orkeon schema {name}` shows its form")
+            raise OrkeonError("FORGE-USAGE", Wording("sessions.part_missing", path=path, name=name))
     return program if blueprint else Program(program.brief)
 
 
@@ -161,7 +160,7 @@ def _take_up(forge: ForgeContext, *, edits: bool) -> None:
     session = forge.session
     if session.record.state is State.BRIEF:
         if edits:
-            raise OrkeonError("FORGE-INVALID-STATE", say(session.record.language, "forge.no_plan"))
+            raise OrkeonError("FORGE-INVALID-STATE", Wording("forge.no_plan"))
         return
     if forge.variables:
         amend([Change("variable", value, name) for name, value in forge.variables.items()], forge)
@@ -169,7 +168,7 @@ def _take_up(forge: ForgeContext, *, edits: bool) -> None:
         edit(forge)
     elif session.record.state in (State.PROMOTED, State.ABANDONED):
         if not session.has(CREW):
-            raise OrkeonError("FORGE-INVALID-STATE", say(session.record.language, "forge.given_up"))
+            raise OrkeonError("FORGE-INVALID-STATE", Wording("forge.given_up"))
         arbitrate(forge)
 
 

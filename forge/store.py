@@ -10,6 +10,7 @@ from orkeon.driver.links import is_inside
 from orkeon.driver.transaction import commit, recover
 from orkeon.forge import FORMAT_VERSION
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.texts import Wording
 
 # Relative path to new content. None removes a file or a folder; changes apply in order.
 Changes = Mapping[str, bytes | None]
@@ -24,8 +25,9 @@ def stamped(fields: Mapping[str, Any], indent: int | None = 2) -> bytes:
 
 
 def damaged(path: Path, reason: object) -> OrkeonError:
-    way_out = "mend it, or rebuild the session from its team with `orkeon forge reopen DIR`"
-    return OrkeonError("FORGE-SESSION-CORRUPT", f"{path} is damaged ({reason}); {way_out}", Exit.FAILED)
+    return OrkeonError(
+        "FORGE-SESSION-CORRUPT", Wording("sessions.damaged", path=path, cause=reason), Exit.FAILED
+    )
 
 
 class Store:
@@ -45,9 +47,9 @@ class Store:
             fields = json.loads(path.read_bytes()) if path.exists() else {}
             version = int(fields.pop("v", FORMAT_VERSION))
         except (ValueError, TypeError, AttributeError, RecursionError) as error:
-            raise damaged(path, "it is not a JSON object") from error
+            raise damaged(path, Wording("sessions.not_an_object")) from error
         if version > FORMAT_VERSION:
-            raise OrkeonError("FORGE-FORMAT-NEWER", f"{path} has format {version}; upgrade orkeon to open it")
+            raise OrkeonError("FORGE-FORMAT-NEWER", Wording("sessions.newer", path=path, version=version))
         return dict(fields)
 
     def tree(self, name: str) -> dict[str, bytes]:
@@ -68,7 +70,7 @@ class Store:
         if stored := self.json(_PENDING).get("changes"):
             changes = {name: None if data is None else b64decode(data) for name, data in stored.items()}
             if outside := next((name for name in changes if not is_inside(self.folder, name)), None):
-                raise damaged(self.folder, f"`{outside}` leads out of it")
+                raise damaged(self.folder, Wording("sessions.leads_out", name=outside))
             commit(self.folder, {**changes, _PENDING: None})
 
 

@@ -8,7 +8,8 @@ from typing import Literal
 from attrs import frozen
 
 from orkeon.driver import script
-from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.errors import OrkeonError, system_cause
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.connections.access import Connections
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.base import Message, Model
@@ -41,8 +42,8 @@ def examine(load: Callable[[], Settings], folder: Path, emit: Emit) -> Iterator[
         settings = load()
     except OrkeonError as error:
         yield Finding("settings", "fail", error.message)
-        yield _skipped("model", "the settings")
-        yield _skipped("structured-output", "the settings")
+        yield Finding("model", "warn", Wording("doctor.needs_settings"))
+        yield Finding("structured-output", "warn", Wording("doctor.needs_settings"))
     else:
         yield _settings(settings)
         yield from _model(settings.model, "", emit)
@@ -52,7 +53,7 @@ def examine(load: Callable[[], Settings], folder: Path, emit: Emit) -> Iterator[
         connections = Connections.of(settings)
         yield from (_source(source, connections) for source in connections.allowed)
     lacking = script.missing()
-    yield Finding("esbuild", "warn" if lacking else "ok", lacking or "teams written in TypeScript can run")
+    yield Finding("esbuild", "warn" if lacking else "ok", lacking or Wording("doctor.scripts_run"))
     yield _write_access(folder)
 
 
@@ -60,8 +61,8 @@ def _settings(settings: Settings) -> Finding:
     if settings.path:
         return Finding("settings", "ok", str(settings.path))
     if settings.model:
-        return Finding("settings", "ok", "no file; the model comes from flags or the environment")
-    return Finding("settings", "warn", "there is no settings file; run `orkeon init`")
+        return Finding("settings", "ok", Wording("doctor.from_flags"))
+    return Finding("settings", "warn", Wording("doctor.no_settings"))
 
 
 def _model(choice: ModelSettings | None, prefix: str, emit: Emit) -> Iterator[Finding]:
@@ -70,12 +71,14 @@ def _model(choice: ModelSettings | None, prefix: str, emit: Emit) -> Iterator[Fi
         offered, info = model.probe(), model.info
     except OrkeonError as error:
         yield Finding(f"{prefix}model", "fail", error.message)
-        yield _skipped(f"{prefix}structured-output", "the model")
+        yield Finding(f"{prefix}structured-output", "warn", Wording("doctor.needs_model"))
         return
-    found = f"{info.name} ({info.provider}) at {info.host}, with {info.context_tokens} tokens of context"
+    found = Wording(
+        "doctor.model", name=info.name, provider=info.provider, host=info.host, tokens=info.context_tokens
+    )
     if offered and info.name not in offered:
         others = ", ".join(sorted(offered)[:8])
-        yield Finding(f"{prefix}model", "warn", f"{found}, is not listed there; choose one of {others}")
+        yield Finding(f"{prefix}model", "warn", Wording("doctor.not_listed", found=found, others=others))
     else:
         yield Finding(f"{prefix}model", "ok", found)
     yield _structured_output(model, f"{prefix}structured-output")
@@ -89,13 +92,12 @@ def _structured_output(model: Model, check: str) -> Finding:
             Metered(model, meter), [Message("user", prompt("orkeon.runtime.models", "probe"))], _SCHEMA, 64
         )
     except BudgetExhausted:
-        return Finding(check, "fail", f"no answer in {ANSWER_SECONDS} s; choose a smaller or a hosted model")
+        return Finding(check, "fail", Wording("doctor.no_answer", seconds=ANSWER_SECONDS))
     except OrkeonError as error:
         return Finding(check, "fail", error.message)
     if len(calls) > 1:
-        remedy = "a server that enforces JSON Schemas plans with fewer tokens"
-        return Finding(check, "warn", f"the reply fitted its schema only after repair; {remedy}")
-    return Finding(check, "ok", "the reply fitted its schema")
+        return Finding(check, "warn", Wording("doctor.repaired"))
+    return Finding(check, "ok", Wording("doctor.fitted"))
 
 
 def _destination(name: str, settings: Settings) -> Finding:
@@ -104,14 +106,14 @@ def _destination(name: str, settings: Settings) -> Finding:
     check = f"destination {name}"
     try:
         destination = open_destination(name, settings)
-        found = "its server answers" if destination.probe() else "the address is well formed"
+        found = Wording("doctor.answers") if destination.probe() else Wording("doctor.well_formed")
     except OrkeonError as error:
         return Finding(check, "fail", error.message)
     except NotSent as error:
-        return Finding(check, "fail", error.reason("en"))
+        return Finding(check, "fail", error.message)
     if settings.destinations[name].only_in_environment:
-        return Finding(check, "warn", f"{found}, but a scheduler will not have its variable; use `url_file`")
-    return Finding(check, "ok", f"{destination.kind}: {found}; nothing was sent")
+        return Finding(check, "warn", Wording("doctor.address_in_shell", found=found))
+    return Finding(check, "ok", Wording("doctor.nothing_sent", kind=destination.kind, found=found))
 
 
 def _source(source: str, connections: Connections) -> Finding:
@@ -123,9 +125,7 @@ def _source(source: str, connections: Connections) -> Finding:
     except OrkeonError as error:
         return Finding(check, "fail", error.message)
     if connections.secret(source).only_in_environment:
-        return Finding(
-            check, "warn", f"{found}, but a scheduler will not have its variable; use a private file"
-        )
+        return Finding(check, "warn", Wording("doctor.secret_in_shell", found=found))
     return Finding(check, "ok", found)
 
 
@@ -136,10 +136,7 @@ def _write_access(folder: Path) -> Finding:
         with tempfile.TemporaryFile(dir=nearest) as file:
             file.write(b"orkeon")
     except OSError as error:
-        remedy = "fix it, or work from another folder"
-        return Finding("write-access", "fail", f"cannot write in {nearest}: {error.strerror}; {remedy}")
-    return Finding("write-access", "ok", f"sessions can be kept in {sessions}")
-
-
-def _skipped(check: str, culprit: str) -> Finding:
-    return Finding(check, "warn", f"not checked; fix {culprit} first")
+        return Finding(
+            "write-access", "fail", Wording("doctor.unwritable", folder=nearest, cause=system_cause(error))
+        )
+    return Finding("write-access", "ok", Wording("doctor.writable", folder=sessions))

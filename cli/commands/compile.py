@@ -8,6 +8,7 @@ import click
 
 from orkeon.cli.text import inert
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.texts import Wording
 
 if TYPE_CHECKING:
     from orkeon.compiler.backends.placement import Placement
@@ -82,9 +83,7 @@ def _export(program: "Program", format: str, out: Path | None) -> None:
     elif not out.exists():
         write_atomic(out, source.encode())
     elif not (out.is_file() and out.read_bytes() == source.encode()):
-        raise OrkeonError(
-            "FORGE-PROMOTE-FAILED", f"{out} exists; name a new file, or leave --out off to print"
-        )
+        raise OrkeonError("FORGE-PROMOTE-FAILED", Wording("folders.exists", path=out))
 
 
 def _drift(published: "Published", out: Path) -> list[str]:

@@ -11,7 +11,9 @@ import click
 from orkeon.cli.options import model_options
 from orkeon.cli.progress import Progress
 from orkeon.cli.text import inert
+from orkeon.driver.user_language import locale_language
 from orkeon.grammar.errors import Exit
+from orkeon.grammar.texts import translated
 from orkeon.runtime.events import EventStream
 
 if TYPE_CHECKING:
@@ -46,7 +48,9 @@ def command(as_json: bool, settings: Callable[[], "Settings"]) -> Exit:
             if not as_json:
                 mark, colour = _MARKS[finding.status]
                 mark = mark if os.environ.get("NO_COLOR") else click.style(mark, fg=colour)
-                click.echo(f"{mark} {finding.check:<18} {inert(finding.detail)}")
+                click.echo(
+                    f"{mark} {finding.check:<18} {inert(translated(finding.detail, locale_language()))}"
+                )
     finally:
         progress.clear()
     if as_json:

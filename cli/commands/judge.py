@@ -7,6 +7,7 @@ import click
 
 from orkeon.cli.options import model_options
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.texts import Wording
 
 if TYPE_CHECKING:
     from orkeon.runtime.events import Emit
@@ -60,9 +61,7 @@ def command(
 
     brief = load(brief_path).require().program.brief
     if brief is None:
-        raise OrkeonError(
-            "BRIEF-MISSING", f"{brief_path} holds no brief; give a file with acceptance criteria"
-        )
+        raise OrkeonError("BRIEF-MISSING", Wording("commands.no_brief", path=brief_path))
     log, mounts = log_on_disk(brief, output, read or Path(), hidden=(brief_path, *settings().private_files))
     if read and not brief.files:
         # A folder that the user names may go to the judge, unlike whatever lies in the working directory.
@@ -86,5 +85,5 @@ def _judge(settings: "Settings", emit: "Emit") -> "Model | None":
     try:
         return connect(choice, emit) if choice else None
     except OrkeonError as error:
-        emit("warning", message=f"judging with checks alone: {error.message}")
+        emit("warning", message=Wording("commands.no_judge", cause=error.message))
         return None

@@ -6,8 +6,10 @@ from pathlib import Path
 import click
 
 from orkeon.cli.text import inert
+from orkeon.driver.user_language import locale_language
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Column
+from orkeon.grammar.texts import Wording, say, translated
 from orkeon.runtime.data.documents import read_document
 from orkeon.runtime.data.formats import cell_text, set_aside_lines
 from orkeon.runtime.data.tables import TABLE_SUFFIXES, read_tables, tables_in
@@ -16,7 +18,7 @@ from orkeon.runtime.sandbox.mounts import Mount, Mounts
 
 _WIDEST_CELL = 40
 _MAX_SET_ASIDE = 20
-_SPELLINGS = {"day_first": "day first", "month_first": "month first", "decimal_comma": "decimal comma"}
+_SPELLINGS = ("day_first", "month_first", "decimal_comma")
 
 
 @click.command("show")
@@ -33,48 +35,52 @@ def command(file: Path, rows: int) -> None:
       orkeon show invoices.xlsx
     """
     if not file.is_file():
-        raise OrkeonError("INPUT-UNREADABLE", f"{file} is not a file; give the path of one")
-    real = file.resolve()
+        raise OrkeonError("INPUT-UNREADABLE", Wording("commands.not_a_file", path=file))
+    real, language = file.resolve(), locale_language()
     if file.suffix.lower() in TABLE_SUFFIXES:
         tables = read_tables(file.name, real)
-        parts = [] if tables else [f"{file.name} holds no table."]
+        parts = [] if tables else [say(language, "show.no_table", name=file.name)]
     else:
         data = Mounts([Mount(real.parent, "/workspace", writable=False)]).read_bytes(
             f"/workspace/{real.name}"
         )
         document = read_document(file.name, data)
         tables = tables_in(document, file.name)
-        parts = [document.text, *(f"Not read: {gap}" for gap in document.gaps)]
-    parts += ["\n".join(_described(table, rows)) for table in tables]
+        parts = [document.text, *(say(language, "show.not_read", gap=gap) for gap in document.gaps)]
+    parts += ["\n".join(_described(table, rows, language)) for table in tables]
     click.echo(inert("\n\n".join(filter(None, parts))))
 
 
-def _described(table: Table, shown: int) -> Iterator[str]:
+def _described(table: Table, shown: int, language: str) -> Iterator[str]:
     count = len(table.rows)
-    yield f"Table {table.name}: {count:,} {'row' if count == 1 else 'rows'}"
-    yield f"Key: {' + '.join(table.key) or 'none (no column tells the rows apart)'}"
+    yield say(language, "show.table", name=table.name, count=count)
+    yield say(language, "show.key", key=" + ".join(table.key) or Wording("show.no_key"))
     yield ""
-    columns = [(column.heading, column.name, _holds(column)) for column in table.columns]
-    yield from _aligned([("Column", "In a query", "Holds"), *columns], ())
-    aside = set_aside_lines(table, "en")
+    columns = [(column.heading, column.name, _holds(column, language)) for column in table.columns]
+    headings = [say(language, key) for key in ("show.column", "show.in_a_query", "show.holds")]
+    yield from _aligned([headings, *columns], ())
+    aside = set_aside_lines(table, language)
     if len(aside) > _MAX_SET_ASIDE:
-        aside[_MAX_SET_ASIDE:] = [f"{len(aside) - _MAX_SET_ASIDE:,} more rows were set aside."]
-    if remarks := [*table.faults.values(), *aside]:
+        aside[_MAX_SET_ASIDE:] = [say(language, "show.more_aside", count=len(aside) - _MAX_SET_ASIDE)]
+    if remarks := [*(translated(fault, language) for fault in table.faults.values()), *aside]:
         yield from ["", *remarks]
     rows = [
-        [_short(cell_text(cell, column, "en")) for cell, column in zip(row, table.columns, strict=True)]
+        [_short(cell_text(cell, column, language)) for cell, column in zip(row, table.columns, strict=True)]
         for row in table.rows[:shown]
     ]
     if rows:
         numbers = [at for at, column in enumerate(table.columns) if column.type in ("integer", "decimal")]
         yield from ["", *_aligned([[_short(column.heading) for column in table.columns], *rows], numbers)]
         if count > len(rows):
-            yield f"… and {count - len(rows):,} more"
+            yield say(language, "show.more", count=count - len(rows))
 
 
-def _holds(column: Column) -> str:
-    details = ", ".join(filter(None, [column.type, column.unit, _SPELLINGS.get(column.written)]))
-    return f"{details}: {', '.join(column.values)}" if column.values else details
+def _holds(column: Column, language: str) -> str:
+    spelling = say(language, f"show.{column.written}") if column.written in _SPELLINGS else ""
+    details = ", ".join(filter(None, [say(language, f"show.{column.type}"), column.unit, spelling]))
+    if not column.values:
+        return details
+    return say(language, "errors.about", name=details, message=", ".join(column.values))
 
 
 def _short(text: str) -> str:

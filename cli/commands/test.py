@@ -10,7 +10,7 @@ import click
 from orkeon.cli.options import model_options
 from orkeon.cli.text import inert
 from orkeon.grammar.errors import Exit, OrkeonError
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, say, translated
 
 if TYPE_CHECKING:
     from orkeon.runtime.service.cases.testing import CaseResult
@@ -42,8 +42,7 @@ def command(team: Path, update: bool, junit: Path | None, settings: Callable[[],
 
     request = request_for(RunOptions(team, settings), load(team).require())
     if not (cases := cases_of(request.team or team)):
-        way_out = "add cases/NAME/input/ and cases/NAME/expected/, or promote with --keep-case"
-        raise OrkeonError("CASE-INVALID", f"{team} has no case; {way_out}")
+        raise OrkeonError("CASE-INVALID", Wording("cases.none", team=team))
     model = cache(lambda: connect(settings().model))
     results = []
     for case in cases:
@@ -64,4 +63,4 @@ def _show(result: "CaseResult", language: str) -> None:
     note = f" ({say(language, f'cases.{how}')})" if how else ""
     click.echo(f"{'✔' if result.ok else '✘'} {inert(result.name)}{note}")
     for line in result.details:
-        click.echo(f"    {inert(' '.join(line.split()))}")
+        click.echo(f"    {inert(' '.join(translated(line, language).split()))}")

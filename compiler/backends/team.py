@@ -15,6 +15,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Crew, Program
 from orkeon.grammar.paths import WORKSPACE
 from orkeon.grammar.phrases.criteria import with_checks
+from orkeon.grammar.texts import Wording
 
 __all__ = ["Placement", "refuse_unfit", "render_team", "team_roots"]
 
@@ -87,14 +88,13 @@ def refuse_unfit(placement: Placement, mounts: Iterable[str] = ()) -> None:
         if _UNFIT_IN_PATH.search(path):
             raise OrkeonError(
                 "FORGE-UNSAFE-TEXT",
-                f"the path {path!r} holds a line break, a control character or a byte that is not UTF-8, "
-                "which launchers and schedulers cannot carry; rename it",
+                Wording("folders.unfit_path", path=path),
             )
     for root in mounts:
         if root[1:].lower() in _TAKEN or not _FOLDER_NAME.fullmatch(root[1:]):
             raise OrkeonError(
                 "FORGE-UNSAFE-TEXT",
-                f"the root {root!r} cannot name a folder of the team on every system; use /output, say",
+                Wording("folders.unfit_root", root=root),
             )
 
 

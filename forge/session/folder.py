@@ -19,7 +19,7 @@ from orkeon.driver.links import lock_file, unlinked
 from orkeon.driver.loading import Loaded, load_crew
 from orkeon.forge.session.listing import SESSIONS, session_folders, sessions_folder
 from orkeon.forge.session.machine import RESTING, TABLE, State, Trigger
-from orkeon.forge.session.record import ACTIVE, SESSION_FORMAT, Record, read_record
+from orkeon.forge.session.record import ACTIVE, Record, read_record, write_record
 from orkeon.forge.store import Changes, Store, damaged, replacing, stamped
 from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.errors import OrkeonError
@@ -28,6 +28,7 @@ from orkeon.grammar.ir import Brief, Crew, Program
 from orkeon.grammar.json.reader import read_json
 from orkeon.grammar.json.writer import brief_to_json, crew_to_json
 from orkeon.grammar.names import nearest
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import now
 
 SESSION, BRIEF, BLUEPRINT, VERDICT = "session.json", "brief.json", "blueprint.json", "verdict.json"
@@ -79,14 +80,14 @@ class Session(Store):
     def brief(self) -> Brief:
         if brief := self._program(BRIEF).brief:
             return brief
-        raise damaged(self.folder / BRIEF, "it holds no brief")
+        raise damaged(self.folder / BRIEF, Wording("sessions.no_brief"))
 
     def blueprint(self) -> Crew:
         # The original's sessions may hold a crew alone.
         program = self._program(BLUEPRINT) if self.has(BLUEPRINT) else self.load().program
         if program.crew:
             return program.crew
-        raise damaged(self.folder / BLUEPRINT, "it holds no blueprint")
+        raise damaged(self.folder / BLUEPRINT, Wording("sessions.no_plan"))
 
     def load(self) -> Loaded:
         """The crew as it is rendered, hand edits included, through the sandbox's rules."""
@@ -120,7 +121,7 @@ class Session(Store):
 
     def _program(self, name: str) -> Program:
         if not self.json(name):
-            raise damaged(self.folder / name, "it is missing or empty")
+            raise damaged(self.folder / name, Wording("sessions.empty"))
         parsed = _parsed(self.content(name), name)
         if has_errors(parsed.diagnostics):
             raise damaged(self.folder / name, parsed.diagnostics[0].message)
@@ -134,7 +135,7 @@ def _parsed(content: bytes, name: str) -> Parsed:
 
 
 def _stored(record: Record) -> bytes:
-    return SESSION_FORMAT.write(record).encode(errors="replace")
+    return write_record(record).encode(errors="replace")
 
 
 def program_files(program: Program) -> Changes:
@@ -191,8 +192,11 @@ def _folder_of(slug: str) -> Path:
     slugs = [folder.name for folder in session_folders()]
     if slug not in slugs:
         near = nearest(slug, slugs)
-        way_out = f"did you mean `{near}`?" if near else "`orkeon forge list` shows them"
-        raise OrkeonError("FORGE-SESSION-UNKNOWN", f"no session `{slug}` in {sessions_folder()}; {way_out}")
+        hint = Wording("sessions.nearest", name=near) if near else Wording("sessions.listed")
+        raise OrkeonError(
+            "FORGE-SESSION-UNKNOWN",
+            Wording("sessions.unknown", slug=slug, folder=sessions_folder(), hint=hint),
+        )
     return unlinked(Path.cwd(), f"{SESSIONS}/{slug}")
 
 
@@ -201,6 +205,6 @@ def _lock(folder: Path) -> BaseFileLock:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        message = f"another process is working on `{folder.name}`; wait for it or stop it"
+        message = Wording("sessions.busy", slug=folder.name)
         raise OrkeonError("FORGE-SESSION-BUSY", message) from None
     return lock

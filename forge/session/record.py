@@ -3,12 +3,13 @@
 import uuid
 from typing import Any
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from orkeon.forge.session.machine import State
 from orkeon.grammar.errors import Exit
 from orkeon.grammar.ir import CrewFormat
 from orkeon.grammar.json.stored import ALWAYS, Format
+from orkeon.grammar.texts import wording_from_json, wording_to_json
 from orkeon.runtime.events import now
 
 ACTIVE, EXHAUSTED, FAILED = "Active", "BudgetExhausted", "Failed"
@@ -57,6 +58,8 @@ class Record:
     repair_attempts: int = _always(0)
     budget: Budget = field(factory=Budget, metadata=ALWAYS)
     error: str = ""
+    # That of `error`, on disk only.
+    wording: dict[str, Any] | None = None
     need: str = ""
     language: str = ""
     # The folder that trials mount as /workspace.
@@ -95,8 +98,13 @@ SESSION_FORMAT = Format(
 )
 
 
+def write_record(record: Record) -> str:
+    return SESSION_FORMAT.write(evolve(record, wording=wording_to_json(record.error)))
+
+
 def read_record(stored: dict[str, Any], file: str) -> Record:
     """A state that only a later version of the original knows counts as a failure, which starts again."""
     if stored.get("state", State.FAILED) not in list(State):
         stored = stored | {"state": State.FAILED.value}
-    return SESSION_FORMAT.load(stored, file)
+    record = SESSION_FORMAT.load(stored, file)
+    return evolve(record, error=wording_from_json(record.error, record.wording), wording=None)

@@ -6,7 +6,7 @@ from orkeon.forge.session.folder import BLUEPRINT, CREW, FEEDBACK, LAST_RUN, SET
 from orkeon.forge.session.machine import State, Trigger
 from orkeon.forge.store import Changes, replacing
 from orkeon.grammar.errors import OrkeonError
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.grading.verdict import from_json
 from orkeon.runtime.models.meter import BudgetExhausted
 
@@ -44,9 +44,7 @@ def best_trial(session: Session) -> int | None:
 def restore(session: Session, number: int, trigger: Trigger = Trigger.TRIAL_RESTORED) -> None:
     known = verdicts(session)
     if number not in known:
-        raise OrkeonError(
-            "FORGE-CHANGE-REFUSED", say(session.record.language, "forge.no_such_trial", run=number)
-        )
+        raise OrkeonError("FORGE-CHANGE-REFUSED", Wording("forge.no_such_trial", run=number))
     run = f"runs/{number}"
     untried = session.record.iteration not in known or not session.verdict()
     changes = {
@@ -88,9 +86,7 @@ def return_to_pause(
 def require_iteration(session: Session) -> None:
     budget = session.record.budget
     if budget.consumed_iterations >= budget.max_iterations:
-        raise BudgetExhausted(
-            say(session.record.language, "forge.iterations_spent", count=budget.max_iterations)
-        )
+        raise BudgetExhausted(Wording("forge.iterations_spent", count=budget.max_iterations))
 
 
 def _merit(stored: dict[str, Any]) -> tuple[bool, int, float]:

@@ -11,7 +11,7 @@ from orkeon.forge.store import replacing, stamped
 from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import Program
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 
 REPAIRS = 2
@@ -43,7 +43,7 @@ def validate(forge: ForgeContext) -> None:
             record.repair_attempts += 1
         forge.emit("repair.started", attempt=repairs + 1, reason="validation")
     else:
-        message = say(session.record.language, "forge.still_invalid", count=REPAIRS)
+        message = Wording("forge.still_invalid", count=REPAIRS)
         raise OrkeonError("FORGE-VALIDATION-FAILED", message, Exit.FAILED)
 
 
@@ -52,6 +52,6 @@ def load_valid(session: Session, emit: Emit) -> Loaded:
     loaded = session.load()
     if has_errors(loaded.diagnostics):
         announce.validation(emit, loaded)
-        message = say(session.record.language, "forge.crew_has_errors", folder=session.folder / CREW)
+        message = Wording("forge.crew_has_errors", folder=session.folder / CREW)
         raise OrkeonError("FORGE-VALIDATION-FAILED", message)
     return loaded

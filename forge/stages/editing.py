@@ -14,17 +14,14 @@ from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Crew, Program
 from orkeon.grammar.ork.writer import write_ork
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording
 
 DRAFT = "edit.ork"
 
 
 class EditRefused(OrkeonError):
-    def __init__(self, session: Session, key: str, code: str = "FORGE-BLUEPRINT-INVALID") -> None:
-        reason = say(session.record.language, f"forge.{key}")
-        super().__init__(
-            code, say(session.record.language, "forge.edit_kept", reason=reason, file=session.folder / DRAFT)
-        )
+    def __init__(self, session: Session, reason: str, code: str = "FORGE-BLUEPRINT-INVALID") -> None:
+        super().__init__(code, Wording("forge.edit_kept", reason=reason, file=session.folder / DRAFT))
 
 
 def edit(forge: ForgeContext) -> None:
@@ -45,7 +42,7 @@ def _edit_once(forge: ForgeContext) -> None:
     if answer.text:
         session.write({DRAFT: answer.text.encode(errors="replace")})
     if (answer.revision or began_at) != session.revision():
-        raise EditRefused(session, "edit_stale", "FORGE-STALE")
+        raise EditRefused(session, Wording("forge.edit_stale"), "FORGE-STALE")
     if answer.changes:
         amend(answer.changes, forge)
         return
@@ -54,9 +51,9 @@ def _edit_once(forge: ForgeContext) -> None:
     crew, new_brief = loaded.program.crew, loaded.program.brief or brief
     if has_errors(loaded.diagnostics):
         announce.validation(forge.emit, loaded)
-        raise EditRefused(session, "edit_has_errors")
+        raise EditRefused(session, Wording("forge.edit_has_errors"))
     if crew is None:
-        raise EditRefused(session, "edit_has_no_crew")
+        raise EditRefused(session, Wording("forge.edit_has_no_crew"))
     if new_brief != brief:
         new_brief = bound(new_brief, forge.survey())
     is_sound = session.has(CREW) and not has_errors(session.load().diagnostics)

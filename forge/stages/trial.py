@@ -30,6 +30,7 @@ from orkeon.grammar import paths
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Crew, Program
 from orkeon.grammar.steps import connections_named
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.formats import cell_text
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.engine.log import RunLog, StepLog
@@ -108,8 +109,7 @@ def _run(forge: ForgeContext, number: int) -> RunLog:
     request = _request(forge, number)
     job = job_for(request, settings)
     if missing := [name for name in unfilled(request.crew, job) if name in job.declared]:
-        way_out = f'give it one with `resume --edit`: input {missing[0]} example "…"'
-        raise OrkeonError("FORGE-BRIEF-INCOMPLETE", f"the input `{missing[0]}` has no example; {way_out}")
+        raise OrkeonError("FORGE-BRIEF-INCOMPLETE", Wording("sessions.no_example", name=missing[0]))
     preflight(request.crew, job)
     if needs_model(request.crew):
         _ = forge.model().info  # with no model, it is refused before the trial starts

@@ -6,6 +6,7 @@ from contextlib import suppress
 from ipaddress import IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.tools.context import NoConnection, ToolError
 
 _NAT64 = ip_network("64:ff9b::/96")
@@ -18,12 +19,10 @@ def checked_addresses(host: str, port: int, named: Iterable[str]) -> list[str]:
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError, OverflowError):
-        raise NoConnection(f"the host {host} is unknown") from None
+        raise NoConnection(Wording("tools.unknown_host", host=host)) from None
     addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
     if not is_named(host, port, named) and not all(map(is_public, addresses)):
-        raise ToolError(
-            f"{host} is a private or local address; the user can permit it with --allow-host {host}"
-        )
+        raise ToolError(Wording("tools.private_host", host=host))
     return addresses
 
 

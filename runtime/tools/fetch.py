@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 import httpx
 
 from orkeon import __version__
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.tools.addresses import checked_addresses
 from orkeon.runtime.tools.context import NoConnection, ToolError
 from orkeon.runtime.tools.response import Response
@@ -37,16 +38,16 @@ def fetch(
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         late = time.monotonic() >= deadline
         raise ToolError(
-            f"no full answer in {FETCH_SECONDS} s" if late else str(error) or "timed out"
+            Wording("tools.late", seconds=FETCH_SECONDS) if late else str(error) or Wording("tools.timed_out")
         ) from None
-    raise ToolError(f"more than {MAX_REDIRECTS} redirects")
+    raise ToolError(Wording("tools.redirects", limit=MAX_REDIRECTS))
 
 
 def _exchange(
     url: httpx.URL, hosts: Collection[str], method: str, given: Mapping[str, str], body: str, deadline: float
 ) -> Response:
     if url.scheme not in _PORTS or not url.host:
-        raise ToolError("a URL must start with http:// or https://")
+        raise ToolError(Wording("tools.not_http"))
     host = url.raw_host.decode()
     addresses = checked_addresses(host, url.port or _PORTS[url.scheme], hosts)
     headers = httpx.Headers({"User-Agent": f"orkeon-forge/{__version__}", "Accept-Encoding": "gzip"})
@@ -72,7 +73,7 @@ def _exchange(
                     failure = error
                 if client.is_closed:
                     break
-            raise NoConnection(str(failure) or "timed out")
+            raise NoConnection(str(failure) or Wording("tools.timed_out"))
         finally:
             watchdog.cancel()
 
@@ -80,10 +81,10 @@ def _exchange(
 def _body(reply: httpx.Response) -> bytes:
     # One layer of gzip expands a chunk a thousandfold at most; stacked layers have no bound.
     if reply.headers.get("content-encoding", "identity").lower() not in ("identity", "gzip", "deflate"):
-        raise ToolError("the answer is compressed in a way that was not asked for")
+        raise ToolError(Wording("tools.odd_compression"))
     data = bytearray()
     for chunk in reply.iter_bytes():
         data += chunk
         if len(data) > MAX_DOWNLOAD_BYTES:
-            raise ToolError(f"the answer is over the limit of {MAX_DOWNLOAD_BYTES >> 20} MiB")
+            raise ToolError(Wording("tools.answer_too_large", size=MAX_DOWNLOAD_BYTES >> 20))
     return bytes(data)

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable
 from decimal import Decimal
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.values import Document, Origin, Table, Text
 from orkeon.runtime.tools.passage import Passage
 
@@ -77,8 +78,8 @@ class Ledger:
                 shares = [marks.count(1) * 100 // len(marks) for marks in self._shown[name].values() if marks]
                 share = (max if name in self._sources else min)(shares, default=100)
                 if share < 100:
-                    amount = f"{share}%" if share else "less than 1%"
-                    sentences.append(f"{name} was only partly read: the model saw {amount} of it")
+                    amount = Wording("tools.share", share=share) if share else Wording("tools.almost_nothing")
+                    sentences.append(Wording("tools.partly_read", name=name, amount=amount))
         return tuple(sorted(set(sentences)))
 
 

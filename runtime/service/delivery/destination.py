@@ -16,7 +16,7 @@ from urllib.request import getproxies
 
 from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
-from orkeon.grammar.texts import Wording, listed, say
+from orkeon.grammar.texts import Wording, listed, translated
 from orkeon.runtime.service.delivery.message import Capacity, Message
 from orkeon.runtime.settings import Settings
 
@@ -26,11 +26,11 @@ _WEBHOOKS = ("JSON", "Form", "XML")
 
 
 class NotSent(Exception):
-    def __init__(self, reason: str, status: str = "") -> None:
-        self._reason, self._status = reason, status
+    def __init__(self, reason: str) -> None:
+        self.message = reason
 
     def reason(self, language: str) -> str:
-        return say(language, f"delivery.{self._reason}", status=self._status)
+        return translated(self.message, language)
 
 
 class Unreachable(NotSent):
@@ -191,19 +191,20 @@ class _Listener(logging.Handler):
             return any(isinstance(error, kinds) for error in self.errors)
 
         if met(smtplib.SMTPAuthenticationError) or self.status in ("401", "403"):
-            return NotSent("bad_password")
+            return NotSent(Wording("delivery.bad_password"))
         if met(ssl.SSLError, smtplib.SMTPNotSupportedError):
-            return NotSent("not_secure")
+            return NotSent(Wording("delivery.not_secure"))
         if self.status:
-            return NotSent("answered", self.status)
+            return NotSent(Wording("delivery.answered", status=self.status))
         if met(smtplib.SMTPServerDisconnected):
-            return NotSent("cut_off")
+            return NotSent(Wording("delivery.cut_off"))
         # Once it is connected, smtplib raises only errors of its own. urllib3 has one for connecting.
         first = self.errors[0] if self.errors else None
         is_bare = isinstance(first, OSError) and type(first).__module__ == "builtins"
         if is_bare or met(socket.gaierror, ConnectTimeoutError):
-            return Unreachable("unreachable")
-        return NotSent("cut_off" if met(OSError) and not met(smtplib.SMTPException) else "declined")
+            return Unreachable(Wording("delivery.unreachable"))
+        is_cut_off = met(OSError) and not met(smtplib.SMTPException)
+        return NotSent(Wording("delivery.cut_off" if is_cut_off else "delivery.declined"))
 
 
 @contextmanager

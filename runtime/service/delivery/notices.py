@@ -14,7 +14,7 @@ from orkeon.compiler.backends.markup import one_line
 from orkeon.compiler.recipe.names import date_text
 from orkeon.grammar.errors import Exit
 from orkeon.grammar.ir import ReportStep, Section
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import say, translated
 from orkeon.runtime.data.values import Table, Text, Value
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.service.delivery.message import Notice
@@ -26,7 +26,7 @@ from orkeon.runtime.steps.report.model import Paragraph
 
 # It leaves room for the remedy in a short message.
 _DETAIL_CHARS = 500
-# Errors are worded in English. By how its code begins, each has a cause and a remedy in the catalogue.
+# By how its code begins, each error has a cause and a remedy in the catalogue.
 _CAUSES = {
     "missing": ("INPUT-MISSING", "RUN-INPUT-MISSING", "RUN-MOUNT-", "MOUNT-", "RUN-EACH-EMPTY"),
     "suspect": ("RUN-EXPORT-SUSPECT",),
@@ -78,9 +78,10 @@ def alert(report: Report, head: Letterhead) -> Notice:
     causes = (name for name, codes in _CAUSES.items() if report.code.startswith(codes))
     cause = next(causes, "not_conforming" if report.status is Exit.NOT_CONFORMING else "other")
     subject = head.say("alert_subject", title=head.title)
+    detail = translated(report.message, head.language) or report.code
     paragraphs = [
         Paragraph.of(head.say(f"cause_{cause}"), "lead"),
-        Paragraph.of(shorten(report.message or report.code, _DETAIL_CHARS, placeholder=" …"), "quote"),
+        Paragraph.of(shorten(detail, _DETAIL_CHARS, placeholder=" …"), "quote"),
         Paragraph.of(head.say(f"remedy_{cause}")),
         Paragraph.of(head.say("alert_end", place=report.team) if report.team else "", "quiet"),
     ]

@@ -10,7 +10,7 @@ from pathlib import Path
 from orkeon.driver.files import state_folder
 from orkeon.driver.transaction import commit
 from orkeon.grammar.errors import Exit, OrkeonError
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, translated
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.waking import patience_for, patiently
 from orkeon.runtime.service.delivery import notices
@@ -42,7 +42,7 @@ class Sender:
             held.enter_context(exclusive(self._home))
         self._earlier, foreign = read_outbox(self._home)
         if foreign:
-            message = say(self._head().language, "delivery.foreign", count=foreign, place=self._home / OUTBOX)
+            message = Wording("delivery.foreign", count=foreign, place=self._home / OUTBOX)
             self._emit("warning", message=message)
         faults = []
         for name in dict.fromkeys(self._options.send):
@@ -92,15 +92,14 @@ class Sender:
             entries = [one for one in (*self._earlier, *self._queued) if one.destination == destination.name]
             patience = patience_for(destination.host) if self._options.unattended else 0
             if failure := self._drain(destination, entries, started + patience):
-                language = self._head().language
-                report.unsent[destination.name] = say(
-                    language,
+                message = Wording(
                     "delivery.waits",
                     name=destination.name,
-                    reason=failure.reason(language),
+                    reason=failure.message,
                     count=len(entries),
                     place=self._home / OUTBOX,
                 )
+                report.unsent[destination.name] = translated(message, self._head().language)
                 self._emit("warning", code="SEND-FAILED", message=report.unsent[destination.name])
         if report.team:
             with suppress(OrkeonError, OSError):
