@@ -1,7 +1,7 @@
 """Finding a value that the model gave in the item's own text, and reading it from there."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
@@ -16,6 +16,7 @@ from orkeon.runtime.data.dates import Day, find_dates
 from orkeon.runtime.data.numbers import DIGITS, decimal_mark_of, readings, readings_and_unit
 from orkeon.runtime.data.units import CURRENCY, is_currency, unit_of
 from orkeon.runtime.data.values import Cell
+from orkeon.runtime.steps.each.rivals import Labelled, rival_of
 
 _FIGURE = re.compile(
     rf"(?P<minus>(?<![\w)])[-−])?(?:(?P<before>(?<![^\W\d]){CURRENCY}) ?(?P<late_minus>-)?)?"
@@ -26,6 +27,7 @@ _SHARE_OF_PHRASE = 0.6
 _SHORTEST_PHRASE = 3
 _STEM = 5
 _LONGEST_EXCERPT = 200
+_LONGEST_LABEL = 80
 
 
 @frozen
@@ -55,6 +57,40 @@ class ItemText:
             return Found(doubt="not_in_text")
         cell = parse_cell(said, field.type, self._language)
         return Found(cell, position, doubt="unreadable_value" if cell is None else "")
+
+    def rival(self, found: Found, field: Column) -> str:
+        """Another amount or date of the item that may be the field's, as the item gives it."""
+        if isinstance(found.cell, Decimal):
+            other = rival_of(abs(found.cell), field, self._amounts)
+        elif isinstance(found.cell, date):
+            days = {start: days for start, _, days in self._dates}
+            other = rival_of(days.get(found.position or 0), field, self._labelled(self._dates))
+        else:
+            return ""
+        return " ".join(f"{other.label[-40:]} {other.text}".split()) if other else ""
+
+    @cached_property
+    def _amounts(self) -> list[Labelled]:
+        """A rate, a quantity or a part of a date is none."""
+        in_dates = {at for start, end, _ in self._dates for at in range(start, end)}
+        return self._labelled(
+            (figure.start(), figure.end(), value)
+            for figure in self._figures()
+            if (value := _value(figure["digits"], self._decimal_mark)) is not None
+            and (_currency(figure) or value.as_tuple().exponent)
+            and figure.start("digits") not in in_dates
+            and not self._text[figure.end() : figure.end() + 2].lstrip().startswith("%")
+        )
+
+    def _labelled(self, spans: Iterable[tuple[int, int, object]]) -> list[Labelled]:
+        found, last = [], 0
+        for start, end, value in spans:
+            before = self._text[max(last, start - _LONGEST_LABEL) : start]
+            # A label may have the line above to itself.
+            label = re.split(r"\n|[.;] (?=[A-ZÀ-Þ][a-z])", before.rstrip())[-1]
+            found.append(Labelled(value, self._text[start:end], label))
+            last = end
+        return found
 
     def line_at(self, position: int) -> tuple[int, str]:
         start = max(self._text.rfind("\n", 0, position) + 1, position - _LONGEST_EXCERPT // 2)

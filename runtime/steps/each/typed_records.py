@@ -30,7 +30,7 @@ class Checked:
 def checked(records: Sequence[Record], text: str, step: EachStep, language: str) -> list[Checked]:
     """At least one, so that no item is ever dropped."""
     item = ItemText(text, language)
-    rows = [_checked(record, item, step.fields, language) for record in records]
+    rows = [_checked(record, item, step, language) for record in records]
     rows = [row for row in rows if row.cells or row.doubts]
     if not rows:
         return [Checked(doubts=[say(language, "each.nothing_found")])]
@@ -52,9 +52,9 @@ def heading(column: Column) -> str:
     return column.heading or column.name
 
 
-def _checked(record: Record, item: ItemText, fields: Sequence[Column], language: str) -> Checked:
+def _checked(record: Record, item: ItemText, step: EachStep, language: str) -> Checked:
     row = Checked()
-    for column in fields:
+    for column in step.fields:
         said = record[column.name]
         if isinstance(said, bool):
             row.cells[column.name] = said
@@ -73,6 +73,10 @@ def _checked(record: Record, item: ItemText, fields: Sequence[Column], language:
             row.cells[column.name], row.currencies[column.name] = found.cell, found.currency
             if found.position is not None:
                 row.places[column.name] = item.line_at(found.position)
+                # The lines of an invoice are all parts of its total.
+                if not step.many and (other := item.rival(found, column)):
+                    values = {"field": heading(column), "value": said[:80], "other": other}
+                    row.doubts.append(say(language, "each.rival", **values))
     return row
 
 

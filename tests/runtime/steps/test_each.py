@@ -15,6 +15,7 @@ DOCUMENTS = TableStep("files", "/workspace", documents=True)
 TOTAL = Column("total", "decimal")
 DAY = Column("day", "date")
 NAME = Column("name")
+BILL = "Sub-total 100.00\nVAT 20% 20.00\nTotal incl. VAT 120.00"
 UNSIGNED = "Where is the parcel that I ordered?"
 SORTING = crew_of(
     TableStep("messages", "/workspace/m.csv"),
@@ -39,6 +40,22 @@ def messages(office, count):
         (TOTAL, "Tape 2 150.00\nVAT 30.00", "150.00", "150.00", ""),
         (TOTAL, "Credit -40.00", "40.00", "-40.00", ""),
         (TOTAL, "Total 1408.48", "408.48", "None", "is not in the text"),
+        (TOTAL, BILL, "100.00", "100.00", 'also gives "Total incl. VAT 120.00"'),
+        (TOTAL, BILL, "20.00", "20.00", "may be the wrong one"),
+        (TOTAL, BILL, "120.00", "120.00", ""),
+        (Column("vat", "decimal"), BILL, "120.00", "120.00", 'also gives "VAT 20% 20.00"'),
+        (Column("total_excl_vat", "decimal"), BILL, "100.00", "100.00", ""),
+        (TOTAL, "Total HT 450,00 €\nRemise 50,00 €\nTotal TTC\n400,00 €", "450,00", "450.00", "400,00 €"),
+        (TOTAL, "Netto 100.00\nRabatt 10.00\nMwSt 17.10\nEndbetrag 107.10", "100.00", "100.00", "107.10"),
+        (TOTAL, "Total HT 450,00 €\nTVA 90,00 €\nNet à payer 540,00 €", "540,00", "540.00", ""),
+        (TOTAL, "Tea 9.00\nTOTAL 9.00\nCash 10.00\nChange 1.00", "9.00", "9.00", ""),
+        (
+            Column("due_date", "date"),
+            "Date: 3 May 2026\nDue: 2 June 2026",
+            "3 May 2026",
+            "2026-05-03",
+            "June",
+        ),
         (evolve(TOTAL, unit="EUR"), "Total $12.00", "12.00", "None", "another currency"),
         (DAY, "Émise le 3 avril 2026", "2026-04-03", "2026-04-03", ""),
         (DAY, "Issued 03/04/2026, due 03/24/2026", "03/04/2026", "2026-03-04", ""),

@@ -1,0 +1,61 @@
+"""Whether a value that stands in an item is the one that its field asks for, or another of its kind."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import product
+
+from attrs import frozen
+
+from orkeon.grammar.ir import Column
+from orkeon.grammar.phrases.vocabulary import LINKS, sense, stems_of, title_of, words_for
+
+# Between a subtotal and its total stand at most so many taxes, charges and discounts.
+_TERMS = 4
+
+
+@frozen
+class Labelled:
+    """An amount or a date of the item, with the words that lead up to it on its line."""
+
+    value: object
+    text: str
+    label: str
+
+
+def rival_of(value: object, field: Column, others: Sequence[Labelled]) -> Labelled | None:
+    """Another value that the item gives the field's name to, or that this one is only a part of."""
+    wanted = set(map(sense, stems_of(title_of(field)))) - LINKS - {"date"}
+    wants_a_part = _is_part(title_of(field)) or _is_part(field.description)
+
+    def fits(other: Labelled) -> bool:
+        is_named = not wanted.isdisjoint(map(sense, stems_of(other.label)))
+        return is_named and wants_a_part == _is_part(other.label)
+
+    own = [other for other in others if other.value == value]
+    named = [other for other in others if fits(other)]
+    # A subtotal has many names, so any part may be the one that is wanted.
+    if own and named and not any(fits(one) or (wants_a_part and _is_part(one.label)) for one in own):
+        return named[-1]
+    if own and isinstance(value, Decimal) and sense("total") in wanted and not wants_a_part:
+        last = max(at for at, other in enumerate(others) if other.value == value)
+        return _whole_of(value, others[last + 1 : last + _TERMS + 2])
+    return None
+
+
+def _is_part(label: str) -> bool:
+    """`Total excl. VAT` and `VAT` are, and `Total incl. VAT` is not."""
+    stems = stems_of(label)
+    return not words_for("cue part").isdisjoint(stems) and words_for("cue inclusive").isdisjoint(stems)
+
+
+def _whole_of(part: Decimal, later: Sequence[Labelled]) -> Labelled | None:
+    """A larger amount that the ones in between take it to, whatever they are all called."""
+    terms: list[Decimal] = []
+    for other in later:
+        if not isinstance(other.value, Decimal):
+            continue
+        ways = product(*((term, -term, 0) for term in terms))
+        if other.value > part > 0 and any(part + sum(way) == other.value for way in ways):
+            return other
+        terms.append(other.value)
+    return None
