@@ -81,7 +81,7 @@ class Context:
         found = self._analyses.get((text, file))
         if found is None or not set(also) <= set(found.sources):
             log, inputs = self.log, self.inputs
-            sources = list(dict.fromkeys([*inputs.tables(file), *inputs.computed, *also]))
+            sources = list(dict.fromkeys([*inputs.tables(file), *inputs.computed, *inputs.unvouched, *also]))
             documents = inputs.documents(file)
             documents = documents | {
                 path: evolve(documents[path], text=f"{documents[path].text}\n{part.text}")

@@ -11,6 +11,9 @@ from orkeon.runtime.tools.passage import Passage
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
+# The name of a result that an agent got with a formula of its own, whose figures are at best unverified.
+UNVOUCHED = "unvouched"
+
 
 class Ledger:
     def __init__(self) -> None:

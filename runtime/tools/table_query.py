@@ -18,7 +18,7 @@ from orkeon.runtime.data.values import Document, Grid, Table
 from orkeon.runtime.sandbox.path_names import normalise
 from orkeon.runtime.tools.context import ToolContext, ToolError
 from orkeon.runtime.tools.passage import Passage, lines_of
-from orkeon.runtime.tools.typed_numbers import Stated, without_typed_numbers
+from orkeon.runtime.tools.typed_numbers import Stated, as_sources
 
 MAX_RESULT_CELLS = 500_000
 _MAX_FILES = 20
@@ -63,8 +63,9 @@ def answer(
         notes += documents[file].gaps
     tree = analyse(query, {name: table.columns for name, table in tables.items()}).tree
     if tree and read and all(map(context.is_input, read)):
-        stated = Stated(_known_texts(context), context.today)
-        context.ledger.record_query(without_typed_numbers(result, tree, stated))
+        stated = Stated(context.policy.instructions, _known_texts(context), context.today)
+        for source in as_sources(result, tree, stated):
+            context.ledger.record_query(source)
     lines = lines_of(_text(result) if result.rows else "No row.")
     # A look at the first rows does not amount to reading the table.
     height = max((len(table.rows) for table in tables.values()), default=0)
@@ -134,8 +135,7 @@ def _text(table: Table) -> str:
 
 
 def _known_texts(context: ToolContext) -> Iterator[str]:
-    """Where a query may take a number from: the instructions, what was read, and earlier totals."""
-    yield context.policy.instructions
+    """Where else a query may take a number from: what was read, and earlier totals."""
     yield from (document.text for document in context.ledger.sources().values())
     totals = (table.rows[0] for table in context.ledger.queried() if len(table.rows) == 1)
     yield from (plain_text(cell) for row in totals for cell in row)

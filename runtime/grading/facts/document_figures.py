@@ -93,7 +93,7 @@ class Prose:
             return False
         if name not in self._labels:
             self._labels[name] = Labels(self._lines[name])
-        return self._labels[name].give_to_another(claim, sources)
+        return self._labels[name].cast_doubt(claim, sources)
 
     def _meant(self, claim: Claim) -> tuple[list[str], bool]:
         """The document that the nearest name stands for, and whether no other is named there."""

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from attrs import frozen
 
@@ -14,7 +15,8 @@ from orkeon.runtime.grading.facts.stating import Tie, restates, same_unit
 _CLAUSE = re.compile(r"[,;|]|[.!?] (?=[A-ZÀ-Þ][a-zà-ÿ])|\s(?:and|but|plus|et|mais)\s")
 # What follows one of these only qualifies a label: a total including VAT is no VAT.
 _ASIDE = frozenset(stems_of("incl including excl excluding with without before after hors avec sans dont"))
-_BEFORE, _AFTER, _REACH = 5, 3, 200
+_NAME = re.compile(r"\b[A-ZÀ-Þ]\w+")
+_BEFORE, _AFTER, _REACH, _SHORT = 5, 3, 200, 2
 
 
 @frozen
@@ -37,27 +39,62 @@ class Labels:
     def __init__(self, lines: Sequence[tuple[str, Sequence[Figure]]]) -> None:
         self._of: dict[int, Label] = {}
         self._by_sense: dict[str, list[tuple[Figure, Label]]] = defaultdict(list)
+        # The senses of the words on a figure's line and on the one above.
+        self._around: dict[int, frozenset[str]] = {}
+        self._names = {word for line, _ in lines for name in _NAME.findall(line) for word in _senses(name)}
         above = ""
         for line, figures in lines:
             values = _values(figures)
+            around = _senses(f"{above} {line}") if values else frozenset()
             for figure, (own, possible) in zip(values, _of_line(line, values, above), strict=True):
-                self._of[id(figure)] = own
+                self._of[id(figure)], self._around[id(figure)] = own, around
                 for word in set(map(sense, possible.words)):
                     self._by_sense[word].append((figure, possible))
             if line.strip():
                 above = "" if values else line
 
-    def give_to_another(self, claim: Claim, sources: Sequence[Figure]) -> bool:
-        """Whether the claim's label suits another figure better than the `sources` that it repeats."""
+    def cast_doubt(self, claim: Claim, sources: Sequence[Figure]) -> bool:
+        """Whether the claim's label may not be that of the `sources` that it repeats."""
         said = _of_claim(claim)
         own = max(self._of.get(id(source), Label()).fit(said) for source in sources)
-        return own < said.fit(said) and any(
-            label.fit(said) > own
-            and any(_is_like(other, source) for source in sources)
-            and restates(claim, other) is not Tie.RIGHT
+        rivals = [
+            (other, fit)
             for word in said.words
             for other, label in self._by_sense.get(sense(word), ())
+            if (fit := label.fit(said)) >= own
+            and any(_is_like(other, source) for source in sources)
+            and restates(claim, other) is not Tie.RIGHT
+        ]
+        return self._is_foreign(said, sources) or any(
+            fit > own or not self._is_singled_out(claim, said, sources, other) for other, fit in rivals
         )
+
+    def _is_foreign(self, said: Label, sources: Sequence[Figure]) -> bool:
+        """`Penalty` and `Total discount` both say what the document does not. A clause may paraphrase."""
+        around = frozenset().union(*(self._around.get(id(source), ()) for source in sources))
+        senses = set(map(sense, said.words))
+        foreign = senses - around - self._names - _plain_senses()
+        return bool(foreign) and (len(senses) <= _SHORT or senses.isdisjoint(around))
+
+    def _is_singled_out(self, claim: Claim, said: Label, sources: Sequence[Figure], rival: Figure) -> bool:
+        """Of two figures with the same label, the words around them must say which is meant."""
+        parent = claim.record.parent
+        context = _senses(f"{parent.text if parent else ''} {claim.record.text}")
+        own = max(len(context & self._around.get(id(source), frozenset())) for source in sources)
+        other = len(context & self._around[id(rival)])
+        # Of two totals, the total is the greater.
+        is_greater = sense("total") in map(sense, said.words) and sources[0].value > rival.value
+        return own > other or (own == other and is_greater)
+
+
+def _senses(text: str) -> frozenset[str]:
+    return frozenset(sense(word) for word in stems_of(text) if word.isalpha()) - words_for("filler")
+
+
+@cache
+def _plain_senses() -> frozenset[str]:
+    cues = ("plain", "worth", "whole", "from", "to", "bound", "rise", "fall")
+    return frozenset(map(sense, words_for("list", *(f"cue {name}" for name in cues))))
 
 
 def _is_like(one: Figure, other: Figure) -> bool:

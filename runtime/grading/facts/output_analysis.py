@@ -108,7 +108,10 @@ class Analysis:
             )
             # What stands beside a name is not vouched for by a table that does not know that name.
             ties = [
-                min(in_tables[s][claim].tie, Tie.LOOSE if is_listed and s not in owning else Tie.RIGHT)
+                min(
+                    in_tables[s][claim].tie,
+                    Tie.RIGHT if s.is_sure and (s in owning or not is_listed) else Tie.LOOSE,
+                )
                 for s in self.sources
             ]
             best = max(ties, default=Tie.WRONG) or self._across_tables(claim, owning)

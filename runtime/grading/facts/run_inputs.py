@@ -11,6 +11,7 @@ from orkeon.grammar.words import folded
 from orkeon.runtime.data.values import Document, Table
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.grading.facts.index import RowSet, TableIndex
+from orkeon.runtime.tools.read_log import UNVOUCHED
 
 if TYPE_CHECKING:
     from orkeon.runtime.sandbox.mounts import Mounts
@@ -35,6 +36,7 @@ class Source:
     fresh: Document | None = None
     # The saved log holds only its first rows.
     is_cut: bool = False
+    is_sure: bool = True
 
     @cached_property
     def index(self) -> TableIndex:
@@ -121,11 +123,16 @@ class Inputs:
     def computed(self) -> list[Source]:
         """What steps and the agents' own queries worked out, and the changes of watched inputs."""
         log = self.log
-        found = [*self._of_steps("query"), *self._of_steps("each"), *(Source(t.name, t) for t in log.queried)]
+        found = [*self._of_steps("query"), *self._of_steps("each")]
+        found += (Source(table.name, table) for table in log.queried if table.name != UNVOUCHED)
         found += (Source(step.key, step.whole) for step in log.steps if step.whole)
         for parts in (log.fresh, log.earlier):
             found += (source for path, part in parts.items() for source in _tables(path, part))
         return found
+
+    @cached_property
+    def unvouched(self) -> list[Source]:
+        return [Source("", table, is_sure=False) for table in self.log.queried if table.name == UNVOUCHED]
 
     def _of_steps(self, kind: str) -> list[Source]:
         if kind not in self._sources:

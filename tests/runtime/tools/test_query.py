@@ -2,8 +2,13 @@ from decimal import Decimal
 
 import pytest
 
+from orkeon.grammar.checks.syntax import parse_check
+from orkeon.runtime.engine.log import RunLog
+from orkeon.runtime.grading.checks.evaluate import evaluate
+from orkeon.runtime.grading.context import Context
 from support.files import workbook
 
+MAYBE = "at best unverified"
 TICKETS = (
     "numéro;client;montant dû;date;code\nT-1;Rémy;1 250,50;31/01/2026;007\nT-2;Zoé;89,90;01/02/2026;010\n"
 )
@@ -108,9 +113,17 @@ def test_a_look_at_the_first_rows_is_not_a_reading(box):
         ("WITH t AS (SELECT price, price + 991 AS p FROM may) SELECT price FROM t WHERE p > 995", True),
         ("SELECT SUM(CASE WHEN price > 5 THEN price ELSE 0 END) FROM may", True),
         ("SELECT ROUND(100.0 * price / SUM(price) OVER (), 3) FROM may", True),
-        ("SELECT CAST(price * 12 AS DECIMAL(18, 2)) FROM may", True),
+        ("SELECT CAST(price * 12 AS DECIMAL(18, 2)) FROM may", MAYBE),
+        ("SELECT price + 100 + 1 FROM may", MAYBE),
+        ("SELECT price + 1 FROM may", MAYBE),
+        ("SELECT price * 100 FROM may", MAYBE),
+        ("SELECT price * 7 FROM may", MAYBE),
+        ("SELECT price * 1.2 * 1.2 FROM may", MAYBE),
+        ("SELECT price + LENGTH('abc') FROM may", MAYBE),
+        ("SELECT price * (1 + 0.2) FROM may", True),
+        ("SELECT (price / SUM(price) OVER () - 1) * 100 FROM may", True),
         ("SELECT LEFT(item, 2) FROM may LIMIT 5", True),
-        ("SELECT price * 1.2 + 15 FROM may", True),
+        ("SELECT price * 1.2 + 15 FROM may", MAYBE),
         ("SELECT CASE WHEN price > 55 THEN 'over 55' ELSE 'low' END AS band FROM may GROUP BY band", True),
     ],
 )
@@ -119,4 +132,15 @@ def test_a_column_computed_from_a_number_that_nobody_gave_is_no_source(toolbox, 
         {"may.csv": "item,price\nbolt,7\nnut,0.1\n"}, instructions="Add 20% VAT, then 15 for postage"
     )
     box.use("table_query", path="may.csv", query=query)
-    assert {row[0] is not None for row in box.queried[0].rows} == {grounds}
+    assert {row[0] is not None for row in box.queried[0].rows} == {grounds is True}
+    assert len(box.queried) == 1 + (grounds == MAYBE)
+
+
+@pytest.mark.parametrize(
+    ("formula", "result"), [("price * 1.2", "met"), ("price + 1 + 0.2 + 0.2", "unverified")]
+)
+def test_a_figure_built_from_harmless_numbers_is_unverified(toolbox, formula, result):
+    box = toolbox({"may.csv": "item,price\nbolt,7\nnut,0.1\n"}, instructions="Add 20% VAT")
+    box.use("table_query", path="may.csv", query=f"SELECT item, {formula} AS gross FROM may")
+    log = RunLog("- bolt: 8.40", sources=box.sources, queried=box.queried)
+    assert evaluate(parse_check("numbers from inputs"), Context(log)).result == result
