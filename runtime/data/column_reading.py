@@ -1,6 +1,7 @@
 """What was made of a column's cells."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 
 from attrs import field, frozen
 
@@ -16,6 +17,8 @@ class Reading:
     # Why nothing may be computed from the column, worded to follow its name.
     fault: str = ""
     set_aside: tuple[SetAside, ...] = ()
+    # For times that name another zone, what was added to them.
+    shifts: Mapping[str, timedelta] = field(factory=dict)
 
 
 class Unusable(Exception):

@@ -16,6 +16,7 @@ from orkeon.runtime.data.dates import date_readings, day_and_clock, numbered_day
 from orkeon.runtime.data.headings import names_a_code, names_an_identifier
 from orkeon.runtime.data.number_columns import read_numbers
 from orkeon.runtime.data.numbers import parse_number, readings
+from orkeon.runtime.data.time_zones import shift_to_local
 from orkeon.runtime.data.units import is_currency, unit_of
 from orkeon.runtime.data.values import UNCALCULATED, Cell, SetAside
 
@@ -151,11 +152,16 @@ def _dates(column: Column, samples: Mapping[str, int], expected: Column) -> Read
         raise Unusable(Wording("refusals.either_order", cell=doubtful, proofs=both))
     has_times = expected.type == "datetime" or any(time_of_day(clock) for _, clock in parts.values())
     values: dict[str, date] = {}
+    shifts = {}
     for cell, (day, clock) in parts.items():
         values[cell] = days[day].get(order) or min(days[day].values())
         if has_times:
-            values[cell] = datetime.combine(values[cell], time()) + (time_of_day(clock) or timedelta())
-    return Reading(evolve(column, type="datetime" if has_times else "date", written=order), values)  # type: ignore[arg-type]
+            written = datetime.combine(values[cell], time()) + (time_of_day(clock) or timedelta())
+            if shift := shift_to_local(written, clock):
+                shifts[cell] = shift
+            values[cell] = written + shift
+    column = evolve(column, type="datetime" if has_times else "date", written=order)  # type: ignore[arg-type]
+    return Reading(column, values, shifts=shifts)
 
 
 def _day_readings(text: str) -> dict[str, date]:
@@ -188,7 +194,8 @@ def parse_cell(text: str, kind: ColumnType, language: str) -> Cell:
         )
         if found is None or kind == "date":
             return found
-        return datetime.combine(found, time()) + (time_of_day(clock) or timedelta())
+        written = datetime.combine(found, time()) + (time_of_day(clock) or timedelta())
+        return written + shift_to_local(written, clock)
     if kind == "duration":
         return parse_duration(text)
     return _BOOLEANS.get(text.lower()) if kind == "boolean" else text or None

@@ -66,6 +66,20 @@ def refuse_unsorted_currencies(tree: exp.Query, tables: Mapping[str, Table]) -> 
     return faults
 
 
+def refuse_empty_labels(tree: exp.Query, tables: Mapping[str, Table]) -> None:
+    """Where a label may stand for the empty cells below it, its rows cannot be grouped or picked out."""
+    used = {
+        column.name for column in tree.find_all(exp.Column) if column.find_ancestor(exp.Group, exp.EQ, exp.In)
+    }
+    for key, table in tables.items():
+        headings = {part.text for part in table.set_aside if part.reason == "unfilled"}
+        for column in table.columns:
+            if column.heading in headings and column.name in used:
+                name = table.origins[0].source if len(table.origins) == 1 else key
+                message = Wording("steps.empty_labels", name=name, column=column.heading)
+                raise OrkeonError("COLUMN-UNUSABLE", message, Exit.FAILED)
+
+
 def amounts_in(tree: exp.Query, tables: Mapping[str, Table]) -> tuple[str, ...]:
     """The result's columns that come from amounts with no currency of their own."""
     names = {column.name for table in tables.values() for column in bare_amounts(table)}

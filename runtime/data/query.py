@@ -17,7 +17,12 @@ from orkeon.grammar.steps import CHANGE
 from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.data import database
 from orkeon.runtime.data.database import Connection, Stored, StoredRows, quoted
-from orkeon.runtime.data.faulty_columns import amounts_in, refuse_faulty_columns, refuse_unsorted_currencies
+from orkeon.runtime.data.faulty_columns import (
+    amounts_in,
+    refuse_empty_labels,
+    refuse_faulty_columns,
+    refuse_unsorted_currencies,
+)
 from orkeon.runtime.data.keys import key_of
 from orkeon.runtime.data.limits import MAX_ROWS
 from orkeon.runtime.data.rewriting import rewritten
@@ -46,6 +51,7 @@ def run_query(sql: str, tables: Mapping[str, Table], today: date, name: str = "r
             for fault in analysis.faults
         )
         raise _failure(name, joined(faults))
+    refuse_empty_labels(analysis.tree, read)
     carried |= refuse_unsorted_currencies(analysis.tree, read)
     with database.connect() as connection:
         timer = threading.Timer(QUERY_SECONDS, connection.interrupt)

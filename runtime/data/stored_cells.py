@@ -4,10 +4,12 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
+
+from attrs import evolve
 
 from orkeon.runtime.data.column_reading import Reading
 from orkeon.runtime.data.column_types import FIRST_CELLS, Kind
@@ -15,6 +17,7 @@ from orkeon.runtime.data.database import Connection, literal, places_in, sql_typ
 from orkeon.runtime.data.dates import CLOCK, day_and_clock
 from orkeon.runtime.data.number_columns import MAX_PLACES
 from orkeon.runtime.data.storing import cell_to_data
+from orkeon.runtime.data.time_zones import WITHIN_THE_HOUR, ZONE
 from orkeon.runtime.data.values import Cell
 
 _DIGITS = str.maketrans("123456789", "000000000")
@@ -52,9 +55,8 @@ class StoredCells:
             return dict(sorted((pair for (pair,) in found), key=lambda pair: pair[1]))
         if kind == "date":
             parts = f"SELECT *, {_day('cell')} AS day, {_clock('cell')} AS clock FROM ({cells})"
-            cells = (
-                f"SELECT arg_min(cell, line), min(line) FROM ({parts}) GROUP BY GROUPING SETS (day, clock)"
-            )
+            sets = f"GROUPING SETS (day, clock, {_zoned_hour('cell')})"
+            cells = f"SELECT arg_min(cell, line), min(line) FROM ({parts}) GROUP BY {sets}"
         return dict(self._all(f"{cells} ORDER BY 2"))
 
     def counts(self, limit: int) -> Mapping[str, int]:
@@ -71,6 +73,8 @@ class StoredCells:
             return f"CASE {self._name} {spellings} ELSE {self._name} END" if values else self._name
         if kind in ("integer", "decimal"):
             return self._number(reading)
+        if reading.shifts:
+            return self._local_time(reading)
         if kind in ("date", "datetime"):
             return self._date(reading)
         if kind == "duration":
@@ -109,6 +113,16 @@ class StoredCells:
         whole = "BIGINT" if len(digits) <= 18 else "DECIMAL(38, 0)"
         return f"regexp_replace({self._cell}, '[^0-9]+', '', 'g')::{whole} * {factor:f}"
 
+    def _local_time(self, reading: Reading) -> str:
+        written = {
+            cell: value - reading.shifts.get(cell, timedelta())
+            for cell, value in reading.values.items()
+            if isinstance(value, datetime)
+        }
+        shifts = {re.sub(WITHIN_THE_HOUR, "", cell, count=1): shift for cell, shift in reading.shifts.items()}
+        seconds = self._looked_up(_zoned_hour(self._cell), shifts)
+        return f"{self._date(evolve(reading, values=written))} + to_seconds(coalesce({seconds}::DOUBLE, 0))"
+
     def _date(self, reading: Reading) -> str:
         kind, values = reading.column.type, reading.values
         if all(str(value) == cell.replace("T", " ") for cell, value in values.items()):
@@ -146,3 +160,9 @@ def _day(cell: str) -> str:
 def _clock(cell: str) -> str:
     """Less fractions of a second, which would make every one differ."""
     return rf"regexp_replace(regexp_extract({cell}, {literal(CLOCK)}), '[.,]\d+', '')"
+
+
+def _zoned_hour(cell: str) -> str:
+    """Times of the same hour and zone are all as far from local time."""
+    hour = f"regexp_replace({cell}, {literal(WITHIN_THE_HOUR)}, '')"
+    return f"if(regexp_matches({cell}, {literal(ZONE)}), {hour}, '')"

@@ -31,8 +31,11 @@ def run(step: TableStep, context: StepContext) -> StepResult:
     else:
         result = StepResult(_as_promised(table, step, context.job), labels=reading.labels, news=reading.news)
     assert isinstance(result.output, Table)
+    guessed = (part.text for part in table.set_aside if part.reason == "guessed")
+    doubts = [say(context.job.language, "tables.guessed", text=text) for text in dict.fromkeys(guessed)]
     if result.news and result.news.doubt:
-        reading = evolve(reading, warnings=(*reading.warnings, result.news.doubt))
+        doubts.append(result.news.doubt)
+    reading = evolve(reading, warnings=(*reading.warnings, *doubts))
     for warning in reading.warnings:
         context.emit("warning", message=warning)
     recipe = recipe_of(step, context, result.output)

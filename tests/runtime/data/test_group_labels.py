@@ -1,7 +1,9 @@
 import pytest
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.ir import QueryStep, ReportStep, Section, TableStep
 from orkeon.runtime.data import tables
+from support.steps import Office, crew_of
 
 
 def rows_in(tmp_path, text):
@@ -39,3 +41,17 @@ def test_a_label_above_its_rows_is_given_to_each(tmp_path, monkeypatch, text, ro
 )
 def test_a_column_that_is_merely_often_empty_stays_so(tmp_path, rows):
     assert rows_in(tmp_path, f"firm,name,n {rows}") == rows
+
+
+def totals_per_firm(office, rows):
+    office.write("a.csv", f"firm,name,n {rows} ".replace(" ", "\n"))
+    query = QueryStep("q", "SELECT firm, sum(n) AS n FROM t GROUP BY 1")
+    return office.run(crew_of(TableStep("t", "/workspace/a.csv"), query, ReportStep("r", (Section("q"),))))
+
+
+def test_a_guess_is_in_the_report_and_labels_in_doubt_are_not_grouped(tmp_path):
+    office = Office(tmp_path)
+    assert "were given the label above" in totals_per_firm(office, "Zeta,Ann,1 ,Bob,2 Acme,Cy,4 ,Di,9").output
+    for rows in ("Zeta,Ann,1 ,Bob,2 Acme,Cy,4 Moon,Di,9 ,Ed,20", "Zeta,Ann,1 ,Bob,2 Acme,Cy,4"):
+        assert "may or may not belong" in totals_per_firm(office, rows).error
+    assert totals_per_firm(office, "Zeta,Ann,1 -,Bob,2 Acme,Cy,4").success
