@@ -29,6 +29,10 @@ class NotSent(Exception):
     def __init__(self, reason: str) -> None:
         self.message = reason
 
+    @property
+    def may_have_arrived(self) -> bool:
+        return self._reason == "cut_off"
+
     def reason(self, language: str) -> str:
         return translated(self.message, language)
 
@@ -69,6 +73,10 @@ class Destination:
     def host(self) -> str:
         """For some services this is a token: it must not be shown."""
         return str(self._service.smtp_host if self._is_mail else self._service.host)
+
+    @property
+    def is_webhook(self) -> bool:
+        return self.kind in _WEBHOOKS
 
     @property
     def capacity(self) -> Capacity:
@@ -130,7 +138,7 @@ class Destination:
                     login = (service.user, service.password)
                     with AppriseSMTPController(*server, *login, service.verify_certificate):
                         return True
-                if self.kind in _WEBHOOKS and not getproxies():
+                if self.is_webhook and not getproxies():
                     port = service.port or (443 if service.secure else 80)
                     socket.create_connection((service.host, port), service.socket_connect_timeout).close()
                     return True

@@ -98,6 +98,15 @@ def fitted(notice: Notice, capacity: Capacity) -> Message:
     return Message(_subject(notice.subject, capacity), text, capacity.markup, notice.tone, files)
 
 
+def as_repeat(message: Message, capacity: Capacity, language: str) -> Message:
+    """So that nobody acts twice on a message whose first try may have arrived."""
+    mark = say(language, "delivery.repeat")
+    if capacity.subject:
+        return evolve(message, subject=_subject(f"{mark} {message.subject}", capacity))
+    body = f"{mark}\n\n{message.body}"
+    return evolve(message, body=body) if len(body.encode()) <= capacity.body else message
+
+
 def _as_lines(block: Block, language: str) -> Iterator[Block]:
     """A line for each row: what names it, then its other cells, each after its heading."""
     if not isinstance(block, Listing):

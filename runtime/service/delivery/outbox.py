@@ -21,7 +21,7 @@ from orkeon.runtime.service.delivery.message import Message
 from orkeon.runtime.service.state import OUTBOX, state_bytes
 
 # On a ticket, beside the recipients that were reached.
-_SENT = "sent"
+_SENT, _TRYING = "sent", "trying"
 
 
 @frozen
@@ -42,6 +42,16 @@ class Entry:
     @property
     def is_sent(self) -> bool:
         return _SENT in self.reached()
+
+    @property
+    def may_have_arrived(self) -> bool:
+        """An earlier try ended with no answer, or was killed."""
+        return _TRYING in self.reached()
+
+    def mark_trying(self, is_trying: bool) -> None:
+        marks = [mark for mark in self.reached() if mark != _TRYING]
+        with suppress(OSError):
+            write_atomic(self.ticket, "\n".join([*marks, _TRYING] if is_trying else marks).encode())
 
     def reached(self) -> list[str]:
         return self.ticket.read_text("ascii").split() if self.ticket.is_file() else []

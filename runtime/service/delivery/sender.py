@@ -7,6 +7,8 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
+from attrs import evolve
+
 from orkeon.driver.files import state_folder
 from orkeon.driver.transaction import commit
 from orkeon.grammar.errors import Exit, OrkeonError
@@ -15,7 +17,7 @@ from orkeon.runtime.events import Emit
 from orkeon.runtime.models.waking import patience_for, patiently
 from orkeon.runtime.service.delivery import notices
 from orkeon.runtime.service.delivery.destination import Destination, NotSent, Unreachable, open_destination
-from orkeon.runtime.service.delivery.message import Notice, fitted
+from orkeon.runtime.service.delivery.message import Notice, as_repeat, fitted
 from orkeon.runtime.service.delivery.outbox import Entry, new_entry, read_outbox, require_tickets
 from orkeon.runtime.service.history import team_record
 from orkeon.runtime.service.keeping import log_run, log_sent
@@ -112,9 +114,16 @@ class Sender:
         for entry in list(entries):
             asked: set[str] = set()
             if not entry.is_sent:
+                message, is_repeat = entry.message, entry.may_have_arrived
+                # A webhook tells a repeat by its key, which must go with the same content.
+                if is_repeat and not destination.is_webhook:
+                    message = as_repeat(message, destination.capacity, self._head().language)
+                entry.mark_trying(True)
                 try:
-                    patiently(partial(_attempt, destination, entry, asked, behind), Unreachable, deadline)
+                    attempt = partial(_attempt, destination, evolve(entry, message=message), asked, behind)
+                    patiently(attempt, Unreachable, deadline)
                 except NotSent as error:
+                    entry.mark_trying(is_repeat or error.may_have_arrived)
                     failure = error
                     # Only an answer about some of the recipients is a reason to try the next message.
                     missed = asked.difference(entry.reached())

@@ -110,6 +110,9 @@ def test_messages_wait_for_a_server_that_stops_and_go_once_in_order(orkeon, mail
     for bodies in ([html(one) for one in mail.mails], [post["message"] for post in hook.posts]):
         newest = [max(price for price in ("1.11", "2.22", "3.33") if price in body) for body in bodies]
         assert newest == ["1.11", "2.22", "3.33"]
+    # The server hung up on the second, so nobody knows whether it arrived.
+    repeats = [letter["Subject"].startswith("(Possible repeat)") for letter in mail.mails]
+    assert repeats == [False, name == "mail", False]
     assert len(set(hook.keys)) == 3
     assert [sorted(sent) for sent, _ in history(orkeon, "moved")[:3]] == [["hook", "mail"]] * 3
     assert not list(Path("moved/.orkeon/outbox").iterdir())
