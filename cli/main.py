@@ -14,7 +14,7 @@ from orkeon.grammar.errors import Exit, OrkeonError
 
 COMMANDS = (
     "init", "doctor", "forge", "run", "history", "test", "show", "check", "compile", "judge", "fmt",
-    "explain", "schedule", "schema", "studio",
+    "explain", "schedule", "schema", "share", "studio",
 )  # fmt: skip
 
 

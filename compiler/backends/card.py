@@ -60,7 +60,8 @@ def _recipe(crew: Crew, placement: Placement, language: str) -> list[str]:
     voucher = "refuted" if row.get("result") == "unmet" else "unvouched"
     if row.get("result") == "met" and row.get("by") in ("user", "check", "model"):
         voucher = f"vouched_{row['by']}"
-    return [*paragraphs, say(language, f"card.{voucher}", evidence=escape(str(row.get("evidence", ""))))]
+    paragraphs.append(say(language, f"card.{voucher}", evidence=escape(str(row.get("evidence", "")))))
+    return [*paragraphs, say(language, "card.authors_word")] if voucher.startswith("vouched") else paragraphs
 
 
 def _sentences(crew: Crew, language: str) -> Iterator[str]:
