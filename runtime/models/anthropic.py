@@ -5,6 +5,7 @@ from typing import Any
 
 from orkeon.runtime.models import strict
 from orkeon.runtime.models.base import JsonSchema, Message, Refused, Reply, Request, ToolCall
+from orkeon.runtime.models.overflow import require_read_whole
 from orkeon.runtime.models.profiles import Limits
 from orkeon.runtime.models.remote import Remote
 
@@ -23,6 +24,11 @@ class Anthropic(Remote):
 
     def headers(self, key: str) -> dict[str, str]:
         return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+
+    def complete(self, request: Request) -> Reply:
+        reply = super().complete(request)
+        require_read_whole(request, reply, self.wire.host)
+        return reply
 
     def body(self, request: Request, limit: int) -> dict[str, Any]:
         body: dict[str, Any] = {"model": self.settings.name, "max_tokens": limit, "messages": _turns(request)}

@@ -15,6 +15,7 @@ from orkeon.runtime.models.base import ModelInfo, Reply, Request
 from orkeon.runtime.models.choice import ModelSettings
 from orkeon.runtime.models.ollama import Ollama
 from orkeon.runtime.models.openai import OpenAIStyle
+from orkeon.runtime.models.overflow import OLLAMA_CONTEXT, require_read_whole
 from orkeon.runtime.models.remote import Remote, after, with_cost_of
 
 
@@ -34,8 +35,14 @@ class Compatible:
     def complete(self, request: Request) -> Reply:
         started, used = time.monotonic(), self._current
         reply = used.complete(request)
+        is_ollama = self._compatible.served_by_ollama
+        if used is not self._compatible:
+            return reply
         # Behind a gateway, the signature comes through and the native endpoint does not.
-        if used is not self._compatible or not self._compatible.served_by_ollama or not self._native().card:
+        if not is_ollama or not self._native().card:
+            if is_ollama and not used.settings.context_tokens:
+                used.settings = evolve(used.settings, context_tokens=OLLAMA_CONTEXT)
+            require_read_whole(request, reply, used.wire.host, is_ollama)
             return reply
         self._current = self._native()
         if not (again := after(request, reply)):
