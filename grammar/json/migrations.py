@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import PureWindowsPath
 from typing import Any
 
+from orkeon.grammar.names import camel
+
 Json = dict[str, Any]
 
 
@@ -25,8 +27,25 @@ def _memory_as_snapshots(memory: Json) -> Json:
     return {"owner": "", "snapshots": snapshots}
 
 
+def _model_with_profile(line: Json) -> Json:
+    """Version 1 had no profiles, and only its embedded model was taken for small."""
+    if "model" not in line:
+        return line
+    return line | {"model": {"profile": {"small": line["model"]["provider"] == "local"}} | line["model"]}
+
+
+def _call_in_camel_case(line: Json) -> Json:
+    """Version 2 spelt keys as Python does. A tool's arguments and the request are not ours to respell."""
+
+    def respelt(data: Json) -> Json:
+        return {camel(key): respelt(value) if key == "profile" else value for key, value in data.items()}
+
+    return line | {key: respelt(line[key]) for key in ("model", "reply") if key in line}
+
+
 MIGRATIONS: dict[str, tuple[Callable[[Json], Json], ...]] = {
     "line of runs": (_run_from_its_team,),
+    "line of a recording": (_model_with_profile, _call_in_camel_case),
     # Version 2 only added keys.
     "team state": (dict,),
     "team memory": (_memory_as_snapshots,),

@@ -12,26 +12,25 @@ from collections import defaultdict, deque
 from contextlib import suppress
 from os.path import commonprefix
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import asdict, evolve, frozen
 
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.json.stored import Format
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import (
     Model,
     ModelError,
     ModelInfo,
-    ModelProfile,
     PromptTooLong,
     Refused,
     Reply,
     Request,
-    ToolCall,
     ToolsUnsupported,
 )
 
 FORMAT = "orkeon-recording"
-VERSION = 2
 MAX_BYTES = 512 * 2**20
 
 # Faults that steer a run, so that a replay must meet them too. An outage is not one.
@@ -44,28 +43,48 @@ _TODAY = re.compile(r"\n+Today is \d{4}-\d\d-\d\d\.\Z")
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 
 
+@frozen
+class _Line:
+    """A call, or a recording's header."""
+
+    format: str = ""
+    # In the header, and after a call that taught something about the model.
+    model: ModelInfo | None = None
+    request: dict[str, Any] | None = None
+    digest: str = ""
+    reply: Reply | None = None
+    fault: str = ""
+    message: str = ""
+
+
+_INVALID = "RECORDING-INVALID"
+_LINE = Format("line of a recording", _Line, _INVALID, "make one with --record", newer_code=_INVALID)
+
+
 def record(model: Model, path: Path) -> "ReplyStore":
     """An earlier recording at `path` is replaced once the model has answered for the first time."""
-    if path.exists() and path.stat().st_size and not _is_recording(path):
-        raise OrkeonError("RECORDING-INVALID", f"{path} is not a recording; record to another file")
+    if path.exists() and path.stat().st_size and not _header(path):
+        raise OrkeonError(_INVALID, Wording("run.would_overwrite", file=path))
     return ReplyStore(path, model)
 
 
 def replay(path: Path) -> "ReplyStore":
     """Needs no model, and spends nothing."""
-    if not _is_recording(path) or path.stat().st_size > MAX_BYTES:
-        raise _invalid(path, f"is not a recording of at most {MAX_BYTES >> 20} MiB")
+    if not (header := _header(path)) or path.stat().st_size > MAX_BYTES:
+        raise OrkeonError(_INVALID, Wording("run.not_a_recording", file=path, size=MAX_BYTES >> 20))
+    # Before version 3 only the header had a version, under another name.
+    version = {"v": header.get("version", 1)}
+    model = _LINE.load(version | header, str(path)).model
+    assert model is not None
+    store = ReplyStore(path, _as_recorded(model, path))
     with path.open("rb") as file:
-        number, header = 1, json.loads(file.readline())
-        try:
-            if header["version"] > VERSION:
-                raise _invalid(path, "comes from a newer version of orkeon-forge")
-            store = ReplyStore(path, _info(header["model"], path))
-            for number, line in enumerate(file, 2):  # noqa: B007 - the error names it
-                if line.strip():
-                    store.hold(json.loads(line))
-        except _DAMAGE:
-            raise _invalid(path, f"is damaged at line {number}") from None
+        for number, text in enumerate(file, 1):
+            if number > 1 and text.strip():
+                place = f"{path}:{number}"
+                try:
+                    store.hold(_LINE.load(version | json.loads(text), place))
+                except _DAMAGE:
+                    raise _LINE.damaged(place, "it is not a call") from None
     return store
 
 
@@ -75,19 +94,18 @@ def resume(model: Model, folder: Path) -> "ReplyStore":
     store = ReplyStore(path, model, journal=True)
     # Version 1 kept each reply in a file named after its digest and its turn.
     for file in sorted(folder.glob("*-*.json"), key=lambda file: (len(file.name), file.name)):
-        with suppress(*_DAMAGE):
-            store.hold({"digest": file.stem.partition("-")[0], "reply": json.loads(file.read_bytes())})
-    for line in path.read_bytes().splitlines() if path.exists() else ():
-        with suppress(*_DAMAGE):  # a line that a crash cut short is simply asked again
-            store.hold(json.loads(line))
+        with suppress(OrkeonError, *_DAMAGE):
+            line = {"digest": file.stem.partition("-")[0], "reply": json.loads(file.read_bytes())}
+            store.hold(_LINE.load(line, str(file)))
+    for text in path.read_bytes().splitlines() if path.exists() else ():
+        with suppress(OrkeonError, *_DAMAGE):  # a line that a crash cut short is simply asked again
+            store.hold(_LINE.load(json.loads(text), str(path)))
     return store
 
 
-@frozen
-class _Call:
+class _Call(NamedTuple):
     outcome: Reply | ModelError
     request: str
-    # What the call taught about the model.
     info: ModelInfo | None
 
 
@@ -106,13 +124,13 @@ class ReplyStore:
     def info(self) -> ModelInfo:
         return self._source if isinstance(self._source, ModelInfo) else self._source.info
 
-    def hold(self, entry: Any) -> None:
-        outcome = _FAULTS[entry["fault"]](entry["message"]) if "fault" in entry else _reply(entry["reply"])
+    def hold(self, line: _Line) -> None:
+        outcome = line.reply or _FAULTS[line.fault](line.message)
         if isinstance(outcome, Reply) and not self._journal:
             outcome = evolve(outcome, prompt_tokens=0, completion_tokens=0)
-        request = "" if self._journal else _identity(_undated(entry["request"]))
-        info = _info(entry["model"], self._path) if "model" in entry else None
-        digest = entry["digest"] if self._journal else self._digest(request)
+        request = "" if self._journal else _identity(_undated(line.request))
+        digest = line.digest if self._journal else self._digest(request)
+        info = _as_recorded(line.model, self._path) if line.model else None
         self._calls[digest].append(_Call(outcome, request, info))
 
     def complete(self, request: Request) -> Reply:
@@ -134,23 +152,23 @@ class ReplyStore:
 
     def _ask(self, model: Model, request: Request, digest: str) -> Reply:
         before = model.info
-        asked = {"digest": digest} if self._journal else {"request": _plain(request)}
+        asked = _Line(digest=digest) if self._journal else _Line(request=_plain(request))
         try:
             reply = model.complete(request)
         except tuple(_FAULTS.values()) as error:
             if not self._journal:  # before a resume, the user may have removed the cause
-                self._write(before, asked | {"fault": type(error).__name__, "message": error.message})
+                self._write(before, evolve(asked, fault=type(error).__name__, message=error.message))
             raise
-        self._write(before, asked | {"reply": _plain(reply)})
+        calls = tuple(evolve(call, echo=None) for call in reply.tool_calls)
+        self._write(before, evolve(asked, reply=evolve(reply, tool_calls=calls)))
         return reply
 
-    def _write(self, before: ModelInfo, entry: dict[str, Any]) -> None:
+    def _write(self, before: ModelInfo, line: _Line) -> None:
         if not self._journal and self.info != before:
-            entry["model"] = asdict(self.info)
+            line = evolve(line, model=self.info)
         with self._lock:
-            header = {"format": FORMAT, "version": VERSION, "model": asdict(before)}
-            entries = [entry] if self._started else [header, entry]
-            text = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in entries)
+            lines = [line] if self._started else [_Line(FORMAT, before), line]
+            text = "".join(json.dumps(_LINE.dump(each), ensure_ascii=False) + "\n" for each in lines)
             if self._journal:
                 text = "\n" + text  # apart from any line that a crash left unfinished
             self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -163,49 +181,34 @@ class ReplyStore:
         return hashlib.sha256(f"{self.info.name} {inner}".encode()).hexdigest()[:32]
 
     def _mismatch(self, wanted: str) -> OrkeonError:
-        difference = "every recorded call has been played"
+        difference = Wording("run.all_played")
         with self._lock:
             waiting = [calls[0].request for calls in self._calls.values() if calls]
         if waiting:
             same, nearest = max((len(commonprefix([wanted, other])), other) for other in waiting)  # noqa: RUF071
             around = slice(max(0, same - 30), same + 40)
-            difference = f"it has `…{wanted[around]}…` where the nearest has `…{nearest[around]}…`"
-        message = f"{self._path} holds no reply to this request: {difference}"
-        remedy = "if the change is intended, record again with --record"
-        return OrkeonError("REPLAY-MISMATCH", f"{message}; {remedy}", Exit.FAILED)
+            difference = Wording("run.nearest_call", wanted=wanted[around], nearest=nearest[around])
+        message = Wording("run.replay_mismatch", file=self._path, difference=difference)
+        return OrkeonError("REPLAY-MISMATCH", message, Exit.FAILED)
 
 
-def _invalid(path: Path, fault: str) -> OrkeonError:
-    return OrkeonError("RECORDING-INVALID", f"{path} {fault}; make one with --record")
-
-
-def _is_recording(path: Path) -> bool:
+def _header(path: Path) -> dict[str, Any] | None:
+    """None for a file that is no recording."""
     if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        first = file.readline(10_000)
-    try:
-        return bool(json.loads(first)["format"] == FORMAT and json.loads(first)["model"])
-    except _DAMAGE:
-        return False
+        return None
+    with suppress(*_DAMAGE), path.open("rb") as file:
+        header: dict[str, Any] = json.loads(file.readline(10_000))
+        if header["format"] == FORMAT and header["model"]:
+            return header
+    return None
 
 
-def _info(fields: dict[str, Any], path: Path) -> ModelInfo:
-    # Version 1 had no profiles, and only its embedded model was taken for small.
-    profile = ModelProfile(**fields.get("profile", {"small": fields["provider"] == "local"}))
-    fields["profile"] = profile
-    info = ModelInfo(**fields)
-    return evolve(info, host=f"the recording {path}", context_tokens=int(info.context_tokens))
+def _as_recorded(info: ModelInfo, path: Path) -> ModelInfo:
+    return evolve(info, host=f"the recording {path}")
 
 
-def _reply(fields: Any) -> Reply:
-    if not isinstance(fields["text"], str):
-        raise TypeError("a reply's text must be a string")
-    return Reply(**fields | {"tool_calls": tuple(ToolCall(**call) for call in fields["tool_calls"])})
-
-
-def _plain(value: Request | Reply) -> dict[str, Any]:
-    return asdict(value, filter=lambda attribute, _: attribute.name not in _UNRECORDED)
+def _plain(request: Request) -> dict[str, Any]:
+    return asdict(request, filter=lambda attribute, _: attribute.name not in _UNRECORDED)
 
 
 def _undated(request: Any) -> Any:

@@ -79,7 +79,7 @@ def test_another_file_is_neither_overwritten_nor_replayed(model, file):
 
 @pytest.mark.parametrize(
     ("old", "new", "words"),
-    [('"version": 2', '"version": 3', "newer version"), ('"text": "ok"', '"text": 3', "damaged at line 2")],
+    [('"v": 3', '"v": 4', "upgrade orkeon"), ('"text": "ok"', '"text": 3', "calls.jsonl:2 is not")],
 )
 def test_a_recording_that_cannot_be_trusted_is_refused(model, recorder, file, old, new, words):
     model.replies = ["ok"]
@@ -115,8 +115,9 @@ def test_a_recording_plays_on_another_day_and_a_journal_does_not(model, recorder
     assert days == ["monday", "tuesday"]
 
 
-def test_a_recording_and_a_journal_of_version_1_still_play(model, file, tmp_path):
-    old = json.loads(Path(__file__).with_name("replies_version_1.json").read_bytes())
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_recording_and_journal_still_play(model, file, tmp_path, version):
+    old = json.loads(Path(__file__).with_name(f"replies_version_{version}.json").read_bytes())
     file.write_text(old["recording"])
     for name, text in old["journal"].items():
         (tmp_path / name).write_text(text)
