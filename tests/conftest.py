@@ -25,9 +25,9 @@ def private_user_folders(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def quick_property_tests(request, monkeypatch):
-    """pytest-golden's hook describes every passing assert, even the huge ones inside hypothesis."""
-    if request.node.get_closest_marker("hypothesis"):
+def quick_asserts(request, monkeypatch):
+    """pytest-golden's hook has every passing assert described, and uses that only to update goldens."""
+    if not request.config.getoption("--update-goldens") or request.node.get_closest_marker("hypothesis"):
         monkeypatch.setattr("_pytest.assertion.util._assertion_pass", None)
 
 
