@@ -10,7 +10,9 @@ import click
 
 from orkeon import __version__
 from orkeon.cli.text import inert
-from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.driver.user_language import locale_language
+from orkeon.grammar.errors import Exit, OrkeonError, system_fault
+from orkeon.grammar.texts import say
 
 COMMANDS = (
     "init", "doctor", "forge", "run", "history", "test", "show", "check", "compile", "judge", "fmt",
@@ -50,11 +52,15 @@ def run(arguments: list[str]) -> int:
     except click.Abort:
         return Exit.INTERRUPTED
     except OrkeonError as error:
-        click.echo(f"error: {inert(str(error))}", err=True)
+        _complain(error.coded, error.language)
         return error.status
     except OSError as error:
-        click.echo(f"error: {inert(str(error))}", err=True)
+        _complain(system_fault(error))
         return Exit.FAILED
+
+
+def _complain(message: str, language: str = "") -> None:
+    click.echo(inert(say(language or locale_language(), "run.failed", message=message)), err=True)
 
 
 def main() -> None:

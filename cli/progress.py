@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from orkeon.cli.text import inert
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import say, translated
 from orkeon.runtime.events import Event
 
 if TYPE_CHECKING:
@@ -61,10 +61,11 @@ class Progress:
                     )
                     self._log(self._say("tool", task=event["taskId"], tool=self._detail))
                 case "progress" if event.get("reason"):
-                    self._detail, self._count = event["text"], None
-                    self._log(event["text"])
+                    self._detail, self._count = translated(event["text"], self._language), None
+                    self._log(self._detail)
                 case "progress":
-                    self._advance(event["text"], event.get("done") or 0, event.get("total") or 0)
+                    text = translated(event["text"], self._language)
+                    self._advance(text, event.get("done") or 0, event.get("total") or 0)
                 case "cost.updated":
                     self._tokens = event["tokens"]
                 case "warning":
@@ -163,7 +164,7 @@ class _Count:
 
 def _task_line(event: Event, language: str) -> str:
     if not event["success"]:
-        return f"✘ {event['taskId']}: {event.get('error', 'failed')}"
+        return f"✘ {event['taskId']}: {translated(event['error'], language)}"
     figures = [f"{event['durationMs'] / 1000:.1f} s"]
     if event.get("modelCalls", 1):
         figures.insert(0, say(language, "progress.tokens", count=event["tokens"]))

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,12 +12,14 @@ from orkeon.cli.views import columns, print_jsonl
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.texts import say
 from orkeon.runtime.events import EventStream
-from orkeon.runtime.service.batch_summary import Summary
 from orkeon.runtime.service.execution import Outcome
 from orkeon.runtime.service.options import RunOptions
 from orkeon.runtime.service.run_report import Report
 from orkeon.runtime.service.running import run
 from orkeon.runtime.service.state import STATUS
+
+if TYPE_CHECKING:
+    from orkeon.runtime.service.batch_summary import Summary
 
 _RESULTS = ("met", "unmet", "unverified")
 
@@ -104,7 +107,7 @@ def _show_checks(report: Report, outcome: Outcome) -> None:
         _note(say(language, "run.rejected", path=real))
 
 
-def _show_batch(report: Report, summary: Summary) -> None:
+def _show_batch(report: Report, summary: "Summary") -> None:
     language, brief = report.language, report.request.brief if report.request else None
     criteria = brief.acceptance if brief else ()
     rows = [[say(language, f"run.column_{name}") for name in ("criterion", *_RESULTS)] + [""]]

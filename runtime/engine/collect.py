@@ -2,6 +2,7 @@
 
 from orkeon.grammar.ir import ReportStep, TableStep
 from orkeon.grammar.paths import SCRATCH, within
+from orkeon.grammar.texts import Wording, joined
 from orkeon.rules.catalogue import suffix, writer_for
 from orkeon.runtime.data.documents import read_document
 from orkeon.runtime.data.values import Document, Table, Text
@@ -41,7 +42,7 @@ def log_of(runner: Runner) -> RunLog:
         earlier=run.watch.earlier,
         computed=toolbox.computed,
         given=job.given,
-        error="; ".join(f"{step.kind} {step.key} failed: {step.error}" for step in failures),
+        error=joined(map(_failure, failures)) if failures else "",
         error_code=failures[0].error_code if failures else "",
         missing={key: path for key, path in promised if path not in written},
         unread=tuple(dict.fromkeys(unread)),
@@ -55,6 +56,10 @@ def log_of(runner: Runner) -> RunLog:
         notes=tuple(dict.fromkeys(note for done in results for note in done.labels)),
         queried=toolbox.queried,
     )
+
+
+def _failure(step: StepLog) -> str:
+    return Wording("run.step_failed", kind=step.kind, step=step.key, cause=step.error)
 
 
 def _report_log(report: ReportStep, runner: Runner) -> ReportLog:

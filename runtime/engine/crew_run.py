@@ -11,7 +11,6 @@ from orkeon.compiler.passes.process import lower_process
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Crew, EachStep, ReportStep, TableStep, Task
 from orkeon.grammar.texts import say
-from orkeon.runtime.data.refusals import reading_in
 from orkeon.runtime.engine.collect import log_of
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.engine.preflight import filled, output_roots, preflight
@@ -62,8 +61,7 @@ def _watched(crew: Crew, job: Job, toolbox: Toolbox) -> Watch:
         return Watch()
     from orkeon.runtime.steps.changes.looking import look
 
-    with reading_in(job.language):
-        return look(crew.watch, job, toolbox)
+    return look(crew.watch, job, toolbox)
 
 
 def _run(runner: Runner, review: Review | None) -> RunLog:

@@ -11,7 +11,7 @@ from orkeon.compiler.graph import in_order
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import EachStep, Step, Task
 from orkeon.grammar.steps import KINDS, inputs_of
-from orkeon.runtime.data.refusals import reading_in
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.engine.overlap import overlap
 from orkeon.runtime.models.base import BadReply, ModelError, PromptTooLong
@@ -83,13 +83,11 @@ class Runner:
         log = StepLog(key, kind, inputs=self.inputs[key])
         started = time.monotonic()
         if blocker := next((name for name in self.inputs[key] if self.logs[name].error), None):
-            log = evolve(log, error=f"skipped, because {blocker} did not succeed", skipped=True)
+            log = evolve(log, error=Wording("run.skipped", step=blocker), skipped=True)
         else:
             self.run.emit("task.started", taskId=key, agentRole=context.role, step=kind)
             try:
-                # What an agent's tools say is for the model, whose prompts are in English.
-                with reading_in("en" if kind == "task" else self.run.job.language):
-                    result = import_module(f"orkeon.runtime.steps.{_MODULES[kind]}").run(node, context)
+                result = import_module(f"orkeon.runtime.steps.{_MODULES[kind]}").run(node, context)
                 self.results[key], log = result, _with_result(log, result)
             except OrkeonError as error:
                 log = evolve(log, error=self._fault(error, node), error_code=error.code)
@@ -108,7 +106,7 @@ class Runner:
         if self._outage or not isinstance(error, ModelError):
             raise error
         self._outage = error
-        return "the model gave no answer"
+        return Wording("run.no_answer")
 
     def _after(self, key: str) -> tuple[str, ...]:
         node = self.nodes[key]

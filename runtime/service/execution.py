@@ -10,7 +10,7 @@ from attrs import frozen
 
 from orkeon.grammar.errors import Exit
 from orkeon.grammar.paths import SCRATCH, within
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.data.capping import parsing_within
 from orkeon.runtime.engine.crew_run import run_graph
 from orkeon.runtime.engine.log import RunLog
@@ -95,20 +95,20 @@ def grade(
 def carry_out(request: RunRequest, settings: Settings, connect: Connect, emit: Emit = silent) -> Outcome:
     """Execute, then grade in code alone, as befits a run that nobody attends."""
     run = execute(request, settings, connect, emit)
-    log, language = run.log, request.language
+    log = run.log
     if not log.success or log.nothing_new:
         return Outcome(run, None, (log.error,) if log.error else ())
     if request.brief is None:
-        missing = (say(language, "run.not_written", path=path) for path in log.missing.values())
+        missing = (Wording("run.not_written", path=path) for path in log.missing.values())
         return Outcome(run, None, (*missing, *log.unread))
     verdict = grade(log, request, settings)
     problems = [
-        say(language, "run.unmet", id=row.id, statement=row.statement, evidence=row.evidence)
+        Wording("run.unmet", id=row.id, statement=row.statement, evidence=row.evidence)
         for row in verdict.criteria
         if (row.kind, row.result) == ("must", "unmet")
     ]
     problems += [
-        f"{finding.statement}: {finding.evidence}".removesuffix(": ")
+        joined(filter(None, (finding.statement, finding.evidence)), ": ")
         for finding in verdict.findings
         if finding.severity == "blocking" and not finding.acceptance
     ]

@@ -14,6 +14,7 @@ from orkeon.compiler.record import RECORD, TeamRecord, read_record
 from orkeon.driver.links import files_under, is_inside
 from orkeon.driver.sources import read_text
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording, wording_from_json
 from orkeon.runtime.service.state import RUN_LINE, RUNS
 
 # A run is logged when it ends, and may take this long.
@@ -52,7 +53,7 @@ def team_record(team: Path) -> TeamRecord:
         return read_record(read_text(team / RECORD), str(team / RECORD))
     if (team / "crew").is_dir():
         return TeamRecord()
-    raise OrkeonError("FORGE-TEAM-UNREADABLE", f"{team} is not a team folder; name one that holds crew/")
+    raise OrkeonError("FORGE-TEAM-UNREADABLE", Wording("run.not_a_team", folder=team))
 
 
 def past_runs(team: Path) -> list[PastRun]:
@@ -108,7 +109,7 @@ def _run(team: Path, line: Mapping[str, Any]) -> PastRun:
         datetime.fromisoformat(line["time"]).astimezone(UTC),
         str(line["status"]),
         int(line["exitCode"]),
-        str(line.get("message", "")),
+        wording_from_json(str(line.get("message", "")), line.get("wording")),
         bool(line.get("nothingNew")),
         {str(kind): int(count) for kind, count in line.get("news", {}).items()},
         bool(line.get("unverified")),

@@ -2,16 +2,20 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import define, field
 
 from orkeon.compiler.fingerprint import fingerprint
-from orkeon.grammar.errors import Exit, OrkeonError
-from orkeon.runtime.service.batch_summary import Summary
+from orkeon.driver.user_language import locale_language
+from orkeon.grammar.errors import Exit, OrkeonError, system_fault
+from orkeon.grammar.texts import translated, wording_to_json
 from orkeon.runtime.service.execution import Outcome
 from orkeon.runtime.service.request import RunRequest
 from orkeon.runtime.service.state import MEMORY, STATUS
+
+if TYPE_CHECKING:
+    from orkeon.runtime.service.batch_summary import Summary
 
 
 @define
@@ -25,7 +29,7 @@ class Report:
     # These are set as far as the run got.
     request: RunRequest | None = None
     outcome: Outcome | None = None
-    batch: Summary | None = None
+    batch: "Summary | None" = None
     # The `task.completed` events so far, which a run that is cut short still records.
     tasks: list[dict[str, Any]] = field(factory=list)
     # What the team remembers from now on, if the result is delivered.
@@ -50,15 +54,17 @@ class Report:
 
     @property
     def language(self) -> str:
-        return self.request.language if self.request else "en"
+        return self.request.language if self.request else locale_language()
 
     def stopped_by(self, error: BaseException) -> None:
         if isinstance(error, OrkeonError):
-            self.status, self.code, self.message = error.status, error.code, str(error)
+            error.language = self.language
+            self.status, self.code, self.message = error.status, error.code, error.coded
         elif isinstance(error, KeyboardInterrupt):
             self.status, self.message = Exit.INTERRUPTED, ""
         else:
-            self.status, self.message = Exit.FAILED, str(error)
+            self.status = Exit.FAILED
+            self.message = system_fault(error) if isinstance(error, OSError) else str(error)
 
     def to_json(self) -> dict[str, Any]:
         """last-run.json, and the `run.finished` event."""
@@ -88,5 +94,7 @@ class Report:
             fields["history"] = str(self.history)
         if self.code:
             fields["code"] = self.code
-        ending = {"status": STATUS[self.status], "exitCode": int(self.exit_code), "message": self.message}
-        return fields | ending
+        if wording := wording_to_json(self.message):
+            fields["wording"] = wording
+        message = translated(self.message, self.language)
+        return fields | {"status": STATUS[self.status], "exitCode": int(self.exit_code), "message": message}

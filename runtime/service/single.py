@@ -11,8 +11,8 @@ from pathlib import Path
 from attrs import evolve
 
 from orkeon.driver.files import write_atomic
-from orkeon.grammar.errors import Exit, OrkeonError
-from orkeon.grammar.texts import say
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.engine.preflight import preflight, unfilled
 from orkeon.runtime.events import Emit, noting
 from orkeon.runtime.models.base import Model, ModelError
@@ -35,7 +35,7 @@ def run_once(options: RunOptions, request: RunRequest, report: Report, emit: Emi
     job = job_for(request, settings)
     preflight(request.crew, job)
     if options.resume and not team:
-        raise OrkeonError("RUN-NO-TEAM", "only a team folder can resume; `orkeon compile` makes one")
+        raise OrkeonError("RUN-NO-TEAM", Wording("run.no_team"))
     memory = _memory(request, options.replay, report) if remembers(request.crew) else None
     # A recording must hold every reply, so it takes none from earlier runs.
     answers = team / ANSWERS if team and not (options.record or options.replay) else None
@@ -62,12 +62,12 @@ def run_once(options: RunOptions, request: RunRequest, report: Report, emit: Emi
             forget_replies(report)
         announce_start(emit, request, unfilled(request.crew, job))
         if remembers(request.crew) and memory is None:
-            emit("warning", message=say(request.language, "run.no_memory"))
+            emit("warning", message=Wording("run.no_memory"))
         try:
             outcome = carry_out(request, settings, model, noting(emit, "task.completed", report.tasks))
         except (ModelError, BudgetExhausted):
             if journal and journal.exists():
-                emit("warning", message=say(request.language, "run.resume"))
+                emit("warning", message=Wording("run.resume"))
             raise
 
     log = outcome.run.log
@@ -76,9 +76,10 @@ def run_once(options: RunOptions, request: RunRequest, report: Report, emit: Emi
     if team and memory is not None and log.memory is not None and not (outcome.status or options.replay):
         report.memory = memory_bytes(evolve(log.memory, audience=audience_of(request.variables)))
     report.outcome, report.status, report.code = outcome, outcome.status, log.error_code
-    report.message = (
-        log.output if log.nothing_new and outcome.status is Exit.OK else "; ".join(outcome.problems)
-    )
+    if outcome.problems:
+        report.message = joined(outcome.problems)
+    elif log.nothing_new:
+        report.message = log.output
     if verdict := outcome.verdict_json():
         emit("verdict.ready", **verdict, **log.metrics)
 
@@ -101,7 +102,7 @@ def announce_start(emit: Emit, request: RunRequest, as_typed: list[str], inputs:
     """Warnings wait until nothing can refuse the run, so that a refusal is one line."""
     emit("run.started", run=1, target="crew", inputs=inputs, language=request.language)
     for name in as_typed:
-        emit("warning", message=say(request.language, "run.as_typed", name=name))
+        emit("warning", message=Wording("run.as_typed", name=name))
 
 
 def forget_replies(report: Report) -> None:
