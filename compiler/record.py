@@ -67,7 +67,7 @@ class TeamRecord:
         return self.scheduled.expression if self.scheduled else ""
 
 
-_FORMAT = Format("team record", TeamRecord, TEAM_UNREADABLE, "mend it, or remove it")
+_FORMAT = Format("team record", TeamRecord, TEAM_UNREADABLE, "stored.mend")
 
 
 def notes_of(crew: Crew) -> PlanNotes:

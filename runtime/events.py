@@ -102,7 +102,7 @@ class EventStream:
         self._lock = threading.RLock()
 
     def __call__(self, kind: str, /, **fields: Any) -> None:
-        fields.setdefault("wording", wording_to_json(fields.get("message", "")))
+        fields.setdefault("wording", wording_to_json(fields.get("message") or fields.get("text", "")))
         payload = {name: value for name, value in fields.items() if value is not None}
         with self._lock:
             self._count += 1

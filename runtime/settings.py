@@ -13,6 +13,8 @@ from typing import Any, Literal
 from attrs import evolve, field, frozen
 from platformdirs import user_config_path
 
+from orkeon.grammar.errors import system_cause
+from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.models.choice import KEY_VARIABLE, LOOPBACK, ModelSettings
 from orkeon.runtime.secret import Headers, Secret, SettingsError
 
@@ -105,12 +107,12 @@ def read_settings_text(file: Path) -> str:
         with file.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
-            raise SettingsError(f"{file} is over {MAX_BYTES:,} bytes, which is too large for settings")
+            raise SettingsError(Wording("settings.too_large", file=file, limit=MAX_BYTES))
         return data.decode("utf-8-sig")
     except OSError as error:
-        raise SettingsError(f"cannot read {file}: {error.strerror}; `orkeon init` writes settings") from None
+        raise SettingsError(Wording("settings.unreadable", file=file, cause=system_cause(error))) from None
     except UnicodeDecodeError:
-        raise SettingsError(f"{file} is not UTF-8; save it again in that encoding") from None
+        raise SettingsError(Wording("settings.not_utf8", file=file)) from None
 
 
 def parse_settings(text: str, file: Path) -> Settings:
@@ -118,9 +120,9 @@ def parse_settings(text: str, file: Path) -> Settings:
     try:
         return _settings(tomllib.loads(text), file)
     except (ValueError, RecursionError) as error:
-        raise SettingsError(f"{file} is not valid TOML: {error}") from None
+        raise SettingsError(Wording("settings.not_toml", file=file, cause=error)) from None
     except SettingsError as error:
-        raise SettingsError(f"{file}: {error.message}") from None
+        raise SettingsError(Wording("errors.about", name=file, message=error.message)) from None
 
 
 def secrets_folder(settings: Path) -> Path:
@@ -160,13 +162,11 @@ def _choose(
 def _settings(data: dict[str, Any], file: Path) -> Settings:
     version = data.get("version", VERSION)
     if isinstance(version, int) and version > VERSION:
-        raise SettingsError(
-            f"its format, version {version}, is newer than this program; upgrade orkeon-forge"
-        )
+        raise SettingsError(Wording("settings.newer", version=version))
     from orkeon.runtime.settings_faults import settings_faults
 
     if faults := settings_faults(data):
-        raise SettingsError("; ".join(faults))
+        raise SettingsError(joined(faults))
     folder = file.parent
 
     def tables(section: str) -> Iterable[tuple[str, dict[str, Any]]]:
@@ -207,9 +207,7 @@ def _mailbox(name: str, table: dict[str, Any], folder: Path) -> Mailbox:
     table.setdefault("port", 993 if table.get("security", "tls") == "tls" else 143)
     mailbox = Mailbox(password=password, **table)
     if mailbox.security == "none" and mailbox.host not in LOOPBACK:
-        raise SettingsError(
-            f"[mailboxes.{name}] would send its password in the clear; set `security` to tls or starttls"
-        )
+        raise SettingsError(Wording("settings.password_in_clear", name=name))
     return mailbox
 
 
@@ -236,5 +234,5 @@ def _located(path: str, folder: Path) -> Path:
 def _located_mount(spec: str, folder: Path) -> str:
     parts = re.fullmatch(r'"?(.+?)"?(:/[^:]+:\w+)', spec)
     if not parts:
-        raise SettingsError(f"the mount `{spec}` must look like FOLDER:/root:ro or FOLDER:/root:rw")
+        raise SettingsError(Wording("settings.bad_mount", spec=spec))
     return f"{_located(parts[1], folder)}{parts[2]}"

@@ -7,6 +7,8 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, validators
 
+from orkeon.grammar.texts import Wording, joined
+
 # TOML tells 2.0 from 2, which JSON Schema does not.
 _TYPES = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
 _Validator: Any = validators.extend(Draft202012Validator, type_checker=_TYPES)  # type: ignore[no-untyped-call]
@@ -26,19 +28,23 @@ def _worded(error: Any) -> Iterator[str]:
         known = error.schema["properties"]
         for key in (key for key in error.instance if key not in known):
             if f"{key}_file" in known:
-                yield f"settings hold no key, password or address; use `{key}_env` or `{key}_file` in {table}"
+                yield Wording("settings.holds_secret", name=key, table=table)
             else:
-                yield f"unknown key `{key}` {_within(path)}, which takes {', '.join(known)}"
+                yield Wording("settings.unknown_key", name=key, place=_within(path), known=", ".join(known))
     elif error.validator == "required":
-        yield from (f"{table} needs `{key}`" for key in error.validator_value if key not in error.instance)
+        yield from (
+            Wording("settings.needs", table=table, name=key)
+            for key in error.validator_value
+            if key not in error.instance
+        )
     elif error.validator in ("anyOf", "oneOf"):
         keys = (f"`{choice['required'][0]}`" for choice in error.validator_value)
-        yield f"{table} needs either {' or '.join(keys)}"
+        yield Wording("settings.needs_either", table=table, names=joined(keys, Wording("errors.or")))
     else:
-        subject = "each item of " if isinstance(error.absolute_path[-1], int) else ""
+        key = "settings.wrong_item" if isinstance(error.absolute_path[-1], int) else "settings.wrong_value"
         wanted = error.schema.get("description", "a table")
-        yield f"{subject}`{path[-1]}` {_within(path[:-1])} must be {wanted}"
+        yield Wording(key, name=path[-1], place=_within(path[:-1]), wanted=wanted)
 
 
 def _within(path: list[str]) -> str:
-    return f"in [{'.'.join(path)}]" if path else "at the top of the file"
+    return Wording("settings.in_table", table=".".join(path)) if path else Wording("settings.at_top")

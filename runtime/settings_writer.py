@@ -11,6 +11,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from orkeon.driver.files import write_atomic
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.choice import ModelSettings
 from orkeon.runtime.secret import MAX_BYTES, Secret, SettingsError
 from orkeon.runtime.settings import VERSION, parse_settings, read_settings_text, secrets_folder
@@ -56,14 +57,14 @@ def _save_table(path: Path, keys: list[str], values: Mapping[str, Any]) -> None:
     try:
         _save(path, _document(path), keys, values)
     except TOMLKitError as error:
-        raise SettingsError(f"{path} is not valid TOML: {error}") from None
+        raise SettingsError(Wording("settings.not_toml", file=path, cause=error)) from None
 
 
 def save_secret(settings: Path, name: str, value: str) -> Secret:
     """Keeps a value in a new private file beside the settings. No earlier secret is overwritten."""
     value = value.strip()
     if not value or not value.isprintable() or len(value.encode()) > MAX_BYTES:
-        raise SettingsError("the secret must be one line of text, and not empty")
+        raise SettingsError(Wording("settings.bad_secret"))
     folder = secrets_folder(settings)
     folder.mkdir(0o700, parents=True, exist_ok=True)
     stem = re.sub(r"[^\w-]", "-", name)[:60]

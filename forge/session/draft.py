@@ -57,7 +57,7 @@ class Interview:
     answers: dict[str, str] = field(factory=dict)
 
 
-_FORMAT = Format("interview", Interview, "FORGE-SESSION-CORRUPT", "remove it to be asked again", Exit.FAILED)
+_FORMAT = Format("interview", Interview, "FORGE-SESSION-CORRUPT", "stored.ask_again", Exit.FAILED)
 
 
 def stored_interview(session: Store) -> Interview:

@@ -93,7 +93,7 @@ SESSION_FORMAT = Format(
     "session",
     Record,
     "FORGE-SESSION-CORRUPT",
-    "mend it, or rebuild the session from its team with `orkeon forge reopen DIR`",
+    "stored.rebuild",
     Exit.FAILED,
 )
 

@@ -21,6 +21,7 @@ from orkeon.grammar.ir import Brief
 from orkeon.grammar.json.migrations import MIGRATIONS, UNVERSIONED, Json
 from orkeon.grammar.json.writer import brief_to_json
 from orkeon.grammar.names import camel, fold, quoted
+from orkeon.grammar.texts import Wording
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -38,9 +39,9 @@ class Format(Generic[Value]):
     # What messages call the file, and its key in `migrations.py`.
     name: str
     kind: type[Value]
-    # The failure for a damaged file, and what to do about it.
+    # The failure for a damaged file, and the key of the text that says what to do about it.
     code: str
-    way_out: str = "restore it, or remove it"
+    way_out: str = "stored.restore"
     status: Exit = Exit.REFUSED
     newer_code: str = "FORGE-FORMAT-NEWER"
 
@@ -72,21 +73,21 @@ class Format(Generic[Value]):
 
             data = read_data(text)
         if not isinstance(data, dict):
-            raise self.damaged(file, "it is not a JSON object")
+            raise self.damaged(file, Wording("stored.not_an_object"))
         known: dict[str, str] = {fold(key): key for key in ("v", *self.schema["properties"])}
         return self.migrated({known.get(fold(key)) or key: value for key, value in data.items()}, file)
 
     def migrated(self, data: Json, file: str) -> Json:
         version = data.get("v", 1)
         if type(version) is not int or version < 1:
-            raise self.damaged(file, "`v` is not a version")
+            raise self.damaged(file, Wording("stored.bad_version"))
         if version > self.version:
-            raise OrkeonError(self.newer_code, f"{file} has format {version}; upgrade orkeon to use it")
+            raise OrkeonError(self.newer_code, Wording("stored.newer", file=file, version=version))
         try:
             for migrate in (*MIGRATIONS.get(self.name, ())[version - 1 :], *UNVERSIONED.get(self.name, ())):
                 data = migrate(data)
         except (LookupError, TypeError, ValueError, AttributeError):
-            raise self.damaged(file, f"it does not have the form of version {version}") from None
+            raise self.damaged(file, Wording("stored.wrong_form", version=version)) from None
         return data | {"v": self.version}
 
     def load(self, data: Json, file: str) -> Value:
@@ -97,7 +98,9 @@ class Format(Generic[Value]):
         data = {key: value for key, value in self.migrated(data, file).items() if key != "v"}
         if error := best_match(Draft202012Validator(self.schema).iter_errors(data)):
             place = quoted(".".join(map(str, error.absolute_path)))
-            fault = error.message if error.validator == "required" else f"{place} holds the wrong value"
+            fault = (
+                error.message if error.validator == "required" else Wording("stored.wrong_value", place=place)
+            )
             raise self.damaged(file, fault)
         try:
             return _converter().structure(data, self.kind)
@@ -106,7 +109,9 @@ class Format(Generic[Value]):
 
     def damaged(self, file: str, fault: str) -> OrkeonError:
         return OrkeonError(
-            self.code, f"{file} is not a valid {self.name}: {fault}; {self.way_out}", self.status
+            self.code,
+            Wording(self.way_out, damage=Wording("stored.damaged", file=file, name=self.name, cause=fault)),
+            self.status,
         )
 
 

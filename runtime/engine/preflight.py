@@ -18,6 +18,7 @@ from orkeon.grammar.paths import (
     root_of,
     searched_folder,
 )
+from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.sandbox.locations import named_in
 from orkeon.runtime.steps.job import Job
 from orkeon.runtime.steps.task.promised_file import schema_of
@@ -97,13 +98,13 @@ def require_roots(crew: Crew, writable: dict[str, bool]) -> None:
     outputs = output_roots(crew) | delivery
     if missing := sorted(needed - set(writable), key=lambda root: (root not in outputs, root)):
         flags = " ".join(f"--mount <folder>:{root}:{'rw' if root in outputs else 'ro'}" for root in missing)
-        names = " and ".join(f"'{root}'" for root in missing)
-        raise OrkeonError("RUN-MOUNT-MISSING", f"the crew requires {names}; pass {flags}")
+        names = joined((f"'{root}'" for root in missing), Wording("errors.and"))
+        raise OrkeonError("RUN-MOUNT-MISSING", Wording("preflight.no_mount", names=names, flags=flags))
     for root in sorted(delivery):
         if not writable.get(root, True):
             raise OrkeonError(
                 "RUN-MOUNT-MISSING",
-                f"the crew writes to '{root}', which is read-only; pass --mount <folder>:{root}:rw",
+                Wording("preflight.read_only", root=root),
             )
 
 
@@ -132,8 +133,7 @@ def require_variables(crew: Crew, job: Job) -> None:
         flags = " ".join(f"--var {name}=<value>" for name in missing)
         raise OrkeonError(
             "RUN-INPUT-MISSING",
-            f"no value for {', '.join(missing)}; pass {flags} (with --each, a column), "
-            "or --sample for the examples",
+            Wording("preflight.no_value", names=", ".join(missing), flags=flags),
         )
 
 
@@ -144,9 +144,8 @@ def _require_input(path: str, job: Job) -> None:
     if mounts.roots[root].writable and root != WORKSPACE:
         return  # a task may be about to write it
     close = nearest(path, mounts.files(root, limit=500).paths)
+    hint = Wording("preflight.nearest", name=close) if close else ""
     raise OrkeonError(
         "RUN-INPUT-MISSING",
-        f"the input {path} is not in {mounts.roots[root].folder}"
-        + (f" (there is {close})" if close else "")
-        + f"; put it there, or mount another folder as {root}",
+        Wording("preflight.no_input", path=path, folder=mounts.roots[root].folder, hint=hint, root=root),
     )

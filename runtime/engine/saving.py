@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve
 
 from orkeon.grammar.json.stored import Format
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.storing import from_data, to_data
 from orkeon.runtime.data.values import Table, Text, Value
 from orkeon.runtime.engine.log import ReportLog, RunLog
@@ -15,7 +16,7 @@ from orkeon.runtime.steps.report import Note
 if TYPE_CHECKING:
     from cattrs import Converter
 
-_FORMAT = Format("run log", RunLog, "RUN-STATE-DAMAGED", "run it again", newer_code="RUN-STATE-NEWER")
+_FORMAT = Format("run log", RunLog, "RUN-STATE-DAMAGED", "stored.run_again", newer_code="RUN-STATE-NEWER")
 _NAME = "this run's saved log"
 MAX_SAVED_ROWS = 10_000
 
@@ -31,7 +32,7 @@ def log_from_json(data: dict[str, Any]) -> RunLog:
     try:
         return _converter().structure(_FORMAT.migrated(data, _NAME), RunLog)
     except (BaseValidationError, AttributeError, KeyError, TypeError):
-        raise _FORMAT.damaged(_NAME, "it is damaged") from None
+        raise _FORMAT.damaged(_NAME, Wording("stored.unreadable")) from None
 
 
 @cache

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief
+from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import writer_for
 from orkeon.runtime.data.documents import read_document, read_text
 from orkeon.runtime.data.values import Document
@@ -35,8 +36,7 @@ def _files_in(folder: Path, hidden: Sequence[Path]) -> dict[str, Path]:
     if not listing.complete:
         raise OrkeonError(
             "OUTPUT-UNREADABLE",
-            f"{folder} holds over {MAX_WRITTEN_FILES} files, or some that cannot be listed; "
-            "give --output a folder of deliverables only",
+            Wording("commands.too_many_outputs", folder=folder, limit=MAX_WRITTEN_FILES),
         )
     # .gitignore and .DS_Store are nobody's deliverables.
     return {path: mounts.real(path) for path in listing.paths if "/." not in path}
@@ -47,7 +47,7 @@ def _document(file: Path) -> Document:
         data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise OrkeonError(
-            "OUTPUT-UNREADABLE", f"{file} is over {MAX_FILE_BYTES // MIB} MiB; judge it in parts"
+            "OUTPUT-UNREADABLE", Wording("commands.output_too_large", file=file, size=MAX_FILE_BYTES // MIB)
         )
     if writer_for(file.name) or file.suffix.lower() in _ENCODED:
         return read_document(str(file), data)

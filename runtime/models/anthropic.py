@@ -3,6 +3,7 @@
 import hashlib
 from typing import Any
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models import strict
 from orkeon.runtime.models.base import JsonSchema, Message, Refused, Reply, Request, ToolCall
 from orkeon.runtime.models.overflow import require_read_whole
@@ -54,7 +55,7 @@ class Anthropic(Remote):
     def read(self, data: Any, request: Request) -> tuple[Reply, bool]:
         blocks, stop, usage = data["content"] or (), data.get("stop_reason"), data.get("usage") or {}
         if stop == "refusal":
-            raise Refused(f"{self.settings.name} refused to answer")
+            raise Refused(Wording("models.declined", name=self.settings.name))
         thinking = [block for block in blocks if block["type"] in ("thinking", "redacted_thinking")]
         echo = (_prefix(request, len(request.messages)), blocks) if thinking else None
         reply = Reply(

@@ -3,6 +3,7 @@
 import os
 import ssl
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import Unavailable
 
 
@@ -14,5 +15,5 @@ def system_trust() -> ssl.SSLContext:
         try:
             context.load_verify_locations(file)
         except OSError:
-            raise Unavailable(f"SSL_CERT_FILE names {file}, which holds no certificate; correct it") from None
+            raise Unavailable(Wording("models.no_certificate", file=file)) from None
     return context

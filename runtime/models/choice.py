@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from attrs import evolve, field, frozen
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.secret import Headers, Secret, SettingsError
 
 KEY_VARIABLE = "ORKEON_API_KEY"
@@ -69,7 +70,7 @@ class ModelSettings:
         if base_url:
             if new.provider == "local":
                 if provider:
-                    raise SettingsError("the `local` provider takes no base URL; use `custom` for a server")
+                    raise SettingsError(Wording("settings.local_has_no_url"))
                 new = ModelSettings()
             new = evolve(new, base_url=_checked_url(base_url))
         if name:
@@ -101,13 +102,15 @@ class ModelSettings:
     def read_key(self) -> str:
         key = self.key.read()
         if not key.isascii() or " " in key:
-            raise SettingsError(f"{self.key.place} must hold the key alone, with no spaces or accents")
+            raise SettingsError(Wording("settings.key_not_alone", place=self.key.place))
         return key
 
 
 def _known_provider(provider: str) -> str:
     if provider.strip().lower() not in PROVIDERS:
-        raise SettingsError(f"unknown provider `{provider}`; choose one of {', '.join(PROVIDERS)}")
+        raise SettingsError(
+            Wording("settings.unknown_provider", provider=provider, known=", ".join(PROVIDERS))
+        )
     return provider.strip().lower()
 
 
@@ -120,10 +123,7 @@ def _checked_url(url: str) -> str:
     except ValueError:
         valid = False
     if not valid or not url.isprintable() or " " in url:
-        raise SettingsError("the base URL must look like http://localhost:8000/v1 or https://host/v1")
+        raise SettingsError(Wording("settings.bad_url"))
     if "@" in parts.netloc or parts.fragment or not re.fullmatch(r"(api-version=[\w.-]+)?", parts.query):
-        raise SettingsError(
-            "the base URL must hold no password, and no query but `api-version`; "
-            f"put the key in {KEY_VARIABLE}"
-        )
+        raise SettingsError(Wording("settings.secret_in_url", variable=KEY_VARIABLE))
     return url

@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit, silent
 from orkeon.runtime.models.base import Model, ModelError, Provider, Unavailable
 from orkeon.runtime.models.choice import ModelSettings
@@ -19,21 +20,16 @@ _PROVIDERS = {
 def connect(settings: ModelSettings | None, emit: Emit = silent, unattended: bool = False) -> Provider:
     """Nothing is sent or loaded yet. An unattended run waits for the network, as it may start at wake."""
     if settings is None:
-        raise Unavailable(
-            "no model is set up; run `orkeon init`, or pass `--provider local` for the embedded model"
-        )
+        raise Unavailable(Wording("models.none"))
     if settings.provider != "local" and not settings.url:
-        raise Unavailable("the `custom` provider needs its server's address; pass --base-url http://HOST/v1")
+        raise Unavailable(Wording("models.no_address"))
     if not settings.name:
-        raise Unavailable("the model has no name; pass --model, set ORKEON_MODEL or run `orkeon init`")
+        raise Unavailable(Wording("models.no_name"))
     key = settings.read_key()
     if not key and settings.key.file:
-        raise Unavailable(f"the key for {settings.url} is missing: {settings.key.file} is empty")
+        raise Unavailable(Wording("models.key_file_empty", url=settings.url, file=settings.key.file))
     if not key and settings.key.env:
-        raise Unavailable(
-            f"the key for {settings.url} is missing: set {settings.key.env}, "
-            "or name a private file as `api_key_file` in the settings"
-        )
+        raise Unavailable(Wording("models.key_unset", url=settings.url, variable=settings.key.env))
     module, name = _PROVIDERS[settings.provider]
     if settings.provider == "openai" and settings.origin == ModelSettings("openai").origin:
         module, name = "responses", "Responses"

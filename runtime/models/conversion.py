@@ -9,6 +9,7 @@ from typing import Any
 import gguf
 import numpy
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import ModelError
 
 # A family is known by its architecture and vocabulary size, and gives llama.cpp's name for its pre-tokenizer.
@@ -25,10 +26,7 @@ def convert(folder: Path, target: Path, progress: Callable[[int], None]) -> None
     architecture = config["model_type"]
     pre_tokenizer = _PRE_TOKENIZERS.get((architecture, config["vocab_size"]))
     if not pre_tokenizer or config.get("rope_scaling"):
-        raise ModelError(
-            f"only SmolLM2 and SmolLM3 are converted from safetensors, and {folder} holds another model; "
-            "give --model a GGUF file or repository of it"
-        )
+        raise ModelError(Wording("models.not_convertible", folder=folder))
     writer = gguf.GGUFWriter(target, architecture)
     _describe(writer, config)
     _add_vocabulary(writer, folder, config["vocab_size"], pre_tokenizer)

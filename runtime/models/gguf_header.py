@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import ModelError
 
 _STRING, _ARRAY = 8, 9
@@ -28,7 +29,7 @@ def read_header(path: Path) -> Header:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             return _header(data)
     except (OSError, ValueError, KeyError, OverflowError, struct.error):
-        raise ModelError(f"{path} is not the GGUF file of a chat model; correct --model") from None
+        raise ModelError(Wording("models.not_gguf", file=path)) from None
 
 
 def _header(data: mmap.mmap) -> Header:

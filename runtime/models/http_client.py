@@ -3,6 +3,7 @@
 import ssl
 import sys
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import Unavailable
 from orkeon.runtime.models.certificates import system_trust
 from orkeon.runtime.models.choice import ModelSettings
@@ -27,7 +28,4 @@ def http_client(settings: ModelSettings) -> httpx.Client:
         )
     except (ValueError, httpx.InvalidURL):
         # The address is left out, since it may hold a password.
-        raise Unavailable(
-            "the proxy in ALL_PROXY, HTTPS_PROXY, HTTP_PROXY or NO_PROXY cannot be used; "
-            "write it as http://HOST:PORT or socks5://HOST:PORT"
-        ) from None
+        raise Unavailable(Wording("models.bad_proxy")) from None

@@ -8,6 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.base import ModelError
 
@@ -42,12 +43,11 @@ def download(name: str, emit: Emit) -> Path:
         files = [gguf] if gguf else [file for file in offered if _is_needed(file)]
         if not gguf and (wanted or not any(file.endswith(".safetensors") for file in files)):
             raise ModelError(
-                f"{repository} has no {wanted or 'safetensors or GGUF'} weights in one piece; "
-                "choose another model with --model"
+                Wording("models.no_weights", name=repository, kind=wanted or Wording("models.any_weights"))
             )
         # The weights come last, so that their presence means a finished download.
         for file in sorted(files, key=lambda file: file.endswith(".safetensors")):
-            progress = _progress(f"downloading {repository}: {file}", emit)
+            progress = _progress(Wording("models.downloading", name=repository, file=file), emit)
             path = Path(hub.hf_hub_download(repository, file, tqdm_class=progress))
     except ModelError:
         raise
@@ -59,9 +59,7 @@ def download(name: str, emit: Emit) -> Path:
 def _split(name: str) -> tuple[str, str]:
     """`OWNER/MODEL:Q8_0` is a repository and the quantisation to take from it."""
     if not (parts := re.fullmatch(r"([\w.-]+/[\w.-]+)(?::([\w.-]+))?", name)):
-        raise ModelError(
-            f"`{name}` is neither a GGUF file, a folder nor a hub name such as OWNER/MODEL; correct --model"
-        )
+        raise ModelError(Wording("models.bad_name", name=name))
     return parts[1], parts[2] or ""
 
 
@@ -101,24 +99,22 @@ def _missing(folder: Path) -> list[str]:
         try:
             weights = set(json.loads(index.read_bytes())["weight_map"].values())
         except (ValueError, KeyError, TypeError):
-            raise ModelError(f"{index} is damaged; download the model again") from None
+            raise ModelError(Wording("models.index_damaged", file=index)) from None
     wanted = ["config.json", "tokenizer.json", "tokenizer_config.json", *sorted(weights)]
     return [file for file in wanted if not (folder / file).is_file()]
 
 
 def _complete_folder(folder: Path) -> Path:
     if not folder.is_dir():
-        raise ModelError(f"the model {folder} does not exist; correct --model")
+        raise ModelError(Wording("models.no_folder", folder=folder))
     if missing := _missing(folder):
-        raise ModelError(f"the model folder {folder} lacks {', '.join(missing)}")
+        raise ModelError(Wording("models.incomplete", folder=folder, files=", ".join(missing)))
     return folder.resolve()
 
 
 def _download_failed(name: str, error: Exception) -> ModelError:
     cause = str(error).strip().partition("\n")[0][:200].rstrip(".")
-    return ModelError(
-        f"cannot download {name} ({cause}); check the name and the network, or pass a GGUF file as --model"
-    )
+    return ModelError(Wording("models.download_failed", name=name, cause=cause))
 
 
 def _progress(text: str, emit: Emit) -> type:
@@ -131,6 +127,11 @@ def _progress(text: str, emit: Emit) -> type:
 
         def display(self, *_: Any, **__: Any) -> None:
             if self.total and self.total >= 10**7:
-                emit("progress", text=f"{text}, in MB", done=int(self.n) // 10**6, total=self.total // 10**6)
+                emit(
+                    "progress",
+                    text=Wording("models.in_megabytes", text=text),
+                    done=int(self.n) // 10**6,
+                    total=self.total // 10**6,
+                )
 
     return Progress

@@ -50,7 +50,7 @@ def main(file: str, context_tokens: int, states: Path) -> None:
     for line in sys.stdin.buffer:
         request = json.loads(line)
         if len(request["opening"]) >= _WORTH_SAVING:
-            say({"progress": {"text": "reading the prompt"}})
+            say({"progress": {"key": "models.reading_prompt"}})
             openings.load(request["opening"])
         say(_answer(server, request, say))
     os._exit(0)  # the server's threads would keep the process alive
@@ -104,7 +104,7 @@ def _generate(server: Any, request: dict[str, Any], say: Say) -> dict[str, Any]:
             say(
                 {
                     "progress": {
-                        "text": "reading the prompt",
+                        "key": "models.reading_prompt",
                         "done": read["processed"],
                         "total": read["total"],
                     }
@@ -116,7 +116,7 @@ def _generate(server: Any, request: dict[str, Any], say: Say) -> dict[str, Any]:
                 reply["text"] += piece
                 reply["completion_tokens"] += 1
                 if reply["completion_tokens"] % 8 == 0:
-                    say({"progress": {"text": f"generating: {reply['completion_tokens']} tokens"}})
+                    say({"progress": {"key": "models.generating", "count": reply["completion_tokens"]}})
                     reply["looped"] = request["may_loop"] and is_looping(reply["text"], prompt)
         if usage := chunk.get("usage"):
             reply["completion_tokens"] = usage["completion_tokens"]

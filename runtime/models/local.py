@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 from orkeon.driver.extras import install_command
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models import weights
 from orkeon.runtime.models.base import (
@@ -48,10 +49,7 @@ _BRIEF_SPIN = {"GOMP_SPINCOUNT": "5000", "KMP_BLOCKTIME": "1"}
 class Local:
     def __init__(self, settings: ModelSettings, key: str, emit: Emit, unattended: bool = False) -> None:
         if not all(map(find_spec, ("xllamacpp", "gguf", "huggingface_hub"))):
-            raise Unavailable(
-                f"the embedded model is not installed; run `{install_command('local')}`, "
-                "or choose a server with `orkeon init`"
-            )
+            raise Unavailable(Wording("models.not_installed", command=install_command("local")))
         self._settings = settings
         self._emit = emit
 
@@ -107,10 +105,11 @@ class Local:
     def _fault(self, error: dict[str, Any]) -> ModelError:
         if error.get("type") == "exceed_context_size_error":
             return PromptTooLong(
-                f"the prompt does not fit the {self.info.context_tokens} tokens of {self.info.name}; "
-                "give it less to read, or raise `context_tokens` in the settings"
+                Wording("models.context_full", limit=self.info.context_tokens, name=self.info.name)
             )
-        return ModelError(f"{self._settings.name} failed: {' '.join(error['message'].split())[:300]}")
+        return ModelError(
+            Wording("models.failed", name=self._settings.name, cause=" ".join(error["message"].split())[:300])
+        )
 
 
 class _Engine:
@@ -131,17 +130,19 @@ class _Engine:
                 child = self._child or self._start(deadline, emit)
                 child.send(job)
                 while "progress" in (message := child.receive(deadline)):
-                    emit("progress", **message["progress"])
+                    progress = message["progress"]
+                    text = Wording(progress.pop("key"), count=progress.pop("count", 0))
+                    emit("progress", text=text, **progress)
             except queue.Empty:
                 self._stop()
-                raise ModelError(f"{self._name} did not answer in time", "MODEL-TIMEOUT") from None
+                raise ModelError(Wording("models.timeout", name=self._name), "MODEL-TIMEOUT") from None
             except BaseException:
                 self._stop()
                 raise
         return message
 
     def _start(self, deadline: float | None, emit: Emit) -> "_Child":
-        emit("progress", text=f"loading {self._name}")
+        emit("progress", text=Wording("models.loading", name=self._name))
         self._child = _Child(self._arguments)
         self._child.receive(deadline)
         return self._child
@@ -181,12 +182,10 @@ class _Child:
         if status == -signal.SIGINT:
             raise KeyboardInterrupt
         if status == -9:
-            raise ModelError(
-                "the embedded model was killed, most likely for lack of memory; try a smaller one"
-            )
+            raise ModelError(Wording("models.killed"))
         self._logger.join(1)
         last_words = b"".join(self._log).decode(errors="replace").strip()[:300]
-        raise ModelError(f"the embedded model stopped: {last_words}; try another with --model")
+        raise ModelError(Wording("models.stopped", cause=last_words))
 
     def kill(self) -> None:
         self._process.kill()

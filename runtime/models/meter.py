@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from attrs import define, evolve, field, frozen
 
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import Model, ModelError, ModelInfo, Reply, Request
 
 
@@ -60,9 +61,9 @@ class Meter:
 
     def check(self) -> None:
         if self.max_tokens and self.tokens >= self.max_tokens:
-            raise BudgetExhausted(f"the budget of {self.max_tokens} tokens is spent; raise --max-tokens")
+            raise BudgetExhausted(Wording("models.tokens_spent", limit=self.max_tokens))
         if self.max_seconds and self.seconds >= self.max_seconds:
-            raise BudgetExhausted(f"the budget of {self.max_seconds:g} seconds is spent; raise --max-seconds")
+            raise BudgetExhausted(Wording("models.seconds_spent", limit=self.max_seconds))
 
     def spend(self, reply: Reply) -> None:
         with self._lock:

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import JsonSchema, Message, ModelError, ModelInfo, Reply, Request, ToolCall
 from orkeon.runtime.models.openai import arguments_of, function_tool
 from orkeon.runtime.models.profiles import Limits
@@ -59,7 +60,7 @@ class Ollama(Remote):
 
     def no_such_model(self) -> ModelError:
         name = self.settings.name
-        return ModelError(f"{self.wire.host} has no model `{name}`; run `ollama pull {name}` or pass --model")
+        return ModelError(Wording("models.not_pulled", host=self.wire.host, name=name))
 
     def body(self, request: Request, limit: int) -> dict[str, Any]:
         names = {call.id: call.name for message in request.messages for call in message.tool_calls}

@@ -3,6 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models import strict
 from orkeon.runtime.models.base import JsonSchema, Message, Refused, Reply, Request, ToolCall, ToolSpec
 from orkeon.runtime.models.profiles import Limits
@@ -60,8 +61,8 @@ class OpenAIStyle(Remote):
         choice, usage = data["choices"][0], data.get("usage") or {}
         message, finish = choice["message"], choice.get("finish_reason")
         if message.get("refusal") or finish == "content_filter":
-            reason = " ".join(str(message.get("refusal") or "stopped by its content filter").split())
-            raise Refused(f"{self.settings.name} refused to answer: {reason[:300]}")
+            reason = " ".join(str(message.get("refusal") or "").split())[:300] or Wording("models.filtered")
+            raise Refused(Wording("models.declined_why", name=self.settings.name, cause=reason))
         content = message.get("content") or ""
         if isinstance(content, list):
             content = "".join(part["text"] for part in content if part.get("type") == "text")

@@ -58,7 +58,7 @@ class _Line:
 
 
 _INVALID = "RECORDING-INVALID"
-_LINE = Format("line of a recording", _Line, _INVALID, "make one with --record", newer_code=_INVALID)
+_LINE = Format("line of a recording", _Line, _INVALID, "stored.record", newer_code=_INVALID)
 
 
 def record(model: Model, path: Path) -> "ReplyStore":

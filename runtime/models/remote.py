@@ -9,6 +9,7 @@ from typing import Any
 
 from attrs import evolve
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.base import (
     JsonSchema,
@@ -163,12 +164,10 @@ class Remote(ABC):
         reply = self._reply(data, asked, body)
         if refusal:  # the same request went through without its schema, so the schema was the cause
             self._refused_schemas.add(schema_text)
-            self._warn("schema", f"{refusal}; that schema is put in the prompt, and replies are checked")
+            self._warn("schema", Wording("models.schema_refused", fault=refusal))
         if fields and not self._ignores_schemas and _is_prose(reply):
             self._ignores_schemas = True
-            self._warn(
-                "schema", f"{self.wire.host} ignores schemas; they go in the prompt, and replies are checked"
-            )
+            self._warn("schema", Wording("models.schemas_ignored", host=self.wire.host))
         if fields and reply.cut and reply.text.rstrip().endswith(("}", "]")) and is_json(reply.text):
             # Ollama's grammar lets a model pad a finished value with blanks up to the limit.
             return evolve(reply, text=reply.text.strip(), cut=False)
@@ -182,20 +181,17 @@ class Remote(ABC):
     def _raise_if_final(self, error: Rejected, request: Request) -> None:
         if _TOO_LONG.search(error.reason) or error.http_status == 413:
             raise PromptTooLong(
-                f"the prompt does not fit {self.settings.name} ({error.message}); "
-                "set `context_tokens` in the settings to the size that the server gives it"
+                Wording("models.prompt_too_long", name=self.settings.name, fault=error.message)
             ) from None
         if _NO_SUCH_MODEL.search(error.reason):
             raise self.no_such_model() from None
         if request.tools and _NO_TOOLS.search(error.reason):
             self.refused.add("tools")
-            self._warn("tools", f"{error.message}; tools are offered through a JSON schema instead")
+            self._warn("tools", Wording("models.tools_refused", fault=error.message))
             raise ToolsUnsupported(error.message) from None
 
     def no_such_model(self) -> ModelError:
-        return ModelError(
-            f"{self.wire.host} has no model `{self.settings.name}`; pass --model or run `orkeon init`"
-        )
+        return ModelError(Wording("models.unknown", host=self.wire.host, name=self.settings.name))
 
     def _adapt(self, error: Rejected, request: Request, body: Mapping[str, Any]) -> bool:
         """Note what the server objects to. True when the request now comes out differently."""
@@ -206,7 +202,7 @@ class Remote(ABC):
         if _TOO_LONG.search(error.reason) and _prompt_tokens(request) + limit > self.info.context_tokens:
             return False
         if request.tools and "reasoning_effort" in error.reason:
-            self._warn("reasoning", f"{error.message}; the model uses tools without reasoning")
+            self._warn("reasoning", Wording("models.no_reasoning", fault=error.message))
         return self.body(request, limit) != body
 
     def _limit(self, request: Request) -> int:
@@ -220,7 +216,7 @@ class Remote(ABC):
 
     def _explained(self, error: Rejected) -> ModelError:
         if error.http_status in (404, 405):
-            return ModelError(f"{error.message}; check the model and the base URL, {self.root}")
+            return ModelError(Wording("models.not_found", fault=error.message, url=self.root))
         return error
 
     def _reply(self, data: Any, request: Request, body: Mapping[str, Any]) -> Reply:
@@ -229,8 +225,7 @@ class Remote(ABC):
             answer = without_reasoning(reply.text)
         except _MALFORMED:
             raise ModelError(
-                f"{self.wire.host} sent a reply that the `{self.settings.provider}` provider cannot read; "
-                "check the provider and the base URL"
+                Wording("models.malformed", host=self.wire.host, provider=self.settings.provider)
             ) from None
         if reasoned or answer != reply.text:
             self.reasons = True

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models import strict
 from orkeon.runtime.models.base import JsonSchema, Message, Refused, Reply, Request, ToolCall
 from orkeon.runtime.models.openai import function_tool
@@ -52,8 +53,8 @@ class Responses(Remote):
         unfinished = (data.get("incomplete_details") or {}).get("reason")
         refusals = [part["refusal"] for part in parts if part["type"] == "refusal"]
         if refusals or unfinished == "content_filter":
-            reason = " ".join(" ".join(refusals).split()) or "stopped by its content filter"
-            raise Refused(f"{self.settings.name} refused to answer: {reason[:300]}")
+            reason = " ".join(" ".join(refusals).split())[:300] or Wording("models.filtered")
+            raise Refused(Wording("models.declined_why", name=self.settings.name, cause=reason))
         reasoning = [item for item in items if item["type"] == "reasoning"]
         # With nothing stored, reasoning can go back only in its encrypted form.
         echo = items if reasoning and all(item.get("encrypted_content") for item in reasoning) else None

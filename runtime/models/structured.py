@@ -8,6 +8,7 @@ from typing import Any
 from attrs import evolve
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import BadReply, JsonSchema, Message, Model, Reply, Request
 from orkeon.runtime.models.replies import extract_json
 from orkeon.runtime.prompts import prompt
@@ -33,9 +34,7 @@ def ask_json(
             max_tokens *= 2
         advice = prompt(__package__, "repair", faults=faults, schema=json.dumps(schema, ensure_ascii=False))
         repair = (Message("assistant", reply.text[:2000].strip() or "(nothing)"), Message("user", advice))
-    raise BadReply(
-        f"{model.info.name} gave no usable JSON in {1 + REPAIRS} tries: {faults}; try a larger model"
-    )
+    raise BadReply(Wording("models.no_json", name=model.info.name, count=1 + REPAIRS, faults=faults))
 
 
 def with_schema_in_prompt(request: Request) -> Request:
@@ -61,9 +60,7 @@ def schema_faults(value: Any, schema: JsonSchema) -> list[str]:
     try:
         errors = list(islice(validator.iter_errors(value), 5))
     except Unresolvable as error:
-        raise OrkeonError(
-            "SCHEMA-INVALID", f"the schema refers to `{error.ref}`; define it in place"
-        ) from None
+        raise OrkeonError("SCHEMA-INVALID", Wording("models.outside_reference", name=error.ref)) from None
     except RecursionError:
         return ["the JSON is nested too deeply"]
     return [f"{error.json_path}: {_fault(error)}" for error in errors]

@@ -4,6 +4,8 @@ import hashlib
 import os
 from pathlib import Path
 
+from orkeon.grammar.errors import system_cause
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models import hub
 from orkeon.runtime.models.base import ModelError
@@ -31,11 +33,16 @@ def prepared(name: str, emit: Emit) -> Path:
         _convert_once(name, source, target, emit)
     except OSError as error:
         raise ModelError(
-            f"cannot prepare {name} in {target.parent}: {error.strerror}; "
-            f"free some space, or set {CACHE_VARIABLE} to another folder"
+            Wording(
+                "models.cannot_prepare",
+                name=name,
+                folder=target.parent,
+                cause=system_cause(error),
+                variable=CACHE_VARIABLE,
+            )
         ) from None
     except (ValueError, KeyError, TypeError) as error:
-        raise ModelError(f"the model in {source} is damaged ({error}); download it again") from None
+        raise ModelError(Wording("models.damaged", folder=source, cause=error)) from None
     return target
 
 
@@ -52,7 +59,7 @@ def _convert_once(name: str, folder: Path, target: Path, emit: Emit) -> None:
 
     from orkeon.runtime.models.conversion import convert
 
-    text = f"preparing {name} for this machine, which is done only once"
+    text = Wording("models.preparing", name=name)
     emit("progress", text=text)
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_suffix(".partial")

@@ -12,6 +12,8 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 from urllib.parse import urlsplit
 
+from orkeon.grammar.errors import system_cause
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.base import ModelError
 from orkeon.runtime.models.choice import KEY_VARIABLE, ModelSettings
@@ -53,7 +55,7 @@ class _Passing(Exception):
 
 class _Unreachable(_Passing):
     def __init__(self, cause: str) -> None:
-        super().__init__(f"cannot be reached ({cause})")
+        super().__init__(Wording("models.unreachable", cause=cause))
         self.cause = cause
 
 
@@ -96,34 +98,34 @@ class Wire:
                 return self._once(url, body, deadline or time.monotonic() + seconds)
             except _Passing as error:
                 fault = error
-            what, wait = f"{self.host} {fault.what}", fault.wait
+            what, wait = Wording("models.server", host=self.host, fault=fault.what), fault.wait
             if wait is None:
                 wait = min(FIRST_WAIT * 2**tries, LONGEST_PAUSE) * random.uniform(0.75, 1)
             tries += 1
             if isinstance(fault, _Unreachable) and self._patience > 0:
                 self._patience -= wait
             elif isinstance(fault, _Unreachable) and not self._has_answered:
-                raise ModelError(f"cannot reach {self.host} ({fault.cause}); {self._reaching_advice()}")
+                raise ModelError(self._out_of_reach(fault.cause))
             elif (failures := failures + 1) > retries:
-                message = f"{what}; gave up after {tries} tries, try again later" if retries else what
+                message = Wording("models.gave_up", fault=what, count=tries) if retries else what
                 raise ModelError(message, "MODEL-BUSY")
             if wait > LONGEST_WAIT or (deadline and time.monotonic() + wait >= deadline):
-                raise ModelError(
-                    f"{what}; waiting {wait:.0f} s would take too long, try again later", "MODEL-BUSY"
-                )
-            text = f"{what}; trying again in {wait:.1f} s"
+                raise ModelError(Wording("models.wait_too_long", fault=what, seconds=wait), "MODEL-BUSY")
+            text = Wording("models.retrying", fault=what, seconds=wait)
             self._emit("progress", text=text, reason=what, waitSeconds=round(wait, 1))
             time.sleep(wait)
 
-    def _reaching_advice(self) -> str:
-        if self._settings.on_this_machine:
-            return "start the server or correct the base URL"
-        return "check the network, the proxy and the base URL"
+    def _out_of_reach(self, cause: str) -> str:
+        key = "models.no_local_server" if self._settings.on_this_machine else "models.no_server"
+        return Wording(key, host=self.host, cause=cause)
 
     @contextmanager
     def _announced_if_slow(self) -> Iterator[None]:
-        reason = f"{self.host} has been working on its reply for over {SLOW_SECONDS} s"
-        timer = threading.Timer(SLOW_SECONDS, lambda: self._emit("progress", text=reason, reason=reason))
+        def announce() -> None:
+            reason = Wording("models.slow", host=self.host, seconds=SLOW_SECONDS)
+            self._emit("progress", text=reason, reason=reason)
+
+        timer = threading.Timer(SLOW_SECONDS, announce)
         timer.daemon = True
         timer.start()
         try:
@@ -138,17 +140,14 @@ class Wire:
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             cause = self._line(str(error))
             if "certificate" in cause.lower():
-                raise ModelError(
-                    f"this computer does not trust the certificate of {self.host} ({cause}); "
-                    "add its authority to the system's store, or name it in SSL_CERT_FILE"
-                ) from None
-            raise _Unreachable(cause) from None
+                raise ModelError(Wording("models.certificate", host=self.host, cause=cause)) from None
+            raise _Unreachable(_root_cause(error) or cause) from None
         except httpx.TimeoutException:
-            raise ModelError(f"{self.host} did not answer in time", "MODEL-TIMEOUT") from None
+            raise ModelError(Wording("models.timeout", name=self.host), "MODEL-TIMEOUT") from None
         except httpx.RequestError:
-            raise _Passing("dropped the connection") from None
+            raise _Passing(Wording("models.dropped")) from None
         except (httpx.InvalidURL, UnicodeError):
-            raise ModelError(f"`{self.host}` is not a valid host; correct the base URL") from None
+            raise ModelError(Wording("models.bad_host", host=self.host)) from None
         self._has_answered = True
         try:
             data = self._scrubbed(json.loads(text))
@@ -157,10 +156,10 @@ class Wire:
         if not response.is_success:
             raise self._failure(response, data, text)
         if not isinstance(data, dict | list):
-            raise Rejected(f"{url} did not answer in JSON; check the base URL", response.status_code, "")
+            raise Rejected(Wording("models.not_json", url=url), response.status_code, "")
         if isinstance(data, dict) and data.get("error"):
             # Gateways send their status before the model behind them fails.
-            raise _Passing(f"reported an error: {self._line(_error_text(data))}")
+            raise _Passing(Wording("models.reported", cause=self._line(_error_text(data))))
         return data
 
     def _exchange(self, url: str, body: Any, deadline: float) -> tuple[httpx.Response, str]:
@@ -172,7 +171,7 @@ class Wire:
             for chunk in response.iter_bytes():
                 received += chunk
                 if len(received) > MAX_REPLY_BYTES:
-                    raise ModelError(f"{self.host} sent over {MAX_REPLY_BYTES >> 20} MiB; check the base URL")
+                    raise ModelError(Wording("models.too_much", host=self.host, size=MAX_REPLY_BYTES >> 20))
                 # httpx times each read alone, so a trickle would never time out.
                 if time.monotonic() > deadline:
                     raise httpx.ReadTimeout("")
@@ -181,27 +180,29 @@ class Wire:
     def _failure(self, response: httpx.Response, data: Any, text: str) -> Exception:
         status = response.status_code
         reason = self._line(text if data is None else _error_text(data))
-        answer = f"answered {status}: {reason}" if reason else f"answered {status}"
+        answer = (
+            Wording("models.answered_why", status=status, cause=reason)
+            if reason
+            else Wording("models.answered", status=status)
+        )
         if 300 <= status < 400:
             target = self._line(response.headers.get("Location", "another address").partition("?")[0])
-            return ModelError(
-                f"{self.host} redirects to {target}, which is not followed; correct the base URL"
-            )
+            return ModelError(Wording("models.redirects", host=self.host, target=target))
         if status == 401:
             # The server's words are left out: they often quote part of the key.
-            return Rejected(f"{self.host} {self._key_advice()}", status, "")
+            return Rejected(Wording("models.server", host=self.host, fault=self._key_advice()), status, "")
         if (status in (408, 429) or status >= 500) and status != 501 and not _LASTING.search(text):
             return _Passing(answer, _retry_after(response.headers, text))
         if status == 400 and re.search(r"\bheader\b", reason):
-            answer += "; add it to `headers` in the settings, or pass --header to `orkeon init`"
-        return Rejected(f"{self.host} {answer}", status, reason)
+            answer = Wording("models.needs_header", fault=answer)
+        return Rejected(Wording("models.server", host=self.host, fault=answer), status, reason)
 
     def _key_advice(self) -> str:
         if not self._key and self._secrets:
-            return "refused the headers (401); check them in the settings"
+            return Wording("models.headers_refused")
         if not self._key:
-            return f"wants a key (401), and none is set up for it; set {KEY_VARIABLE} or run `orkeon init`"
-        return f"refused the key (401); check {self._settings.key.place}"
+            return Wording("models.key_wanted", variable=KEY_VARIABLE)
+        return Wording("models.key_refused", place=self._settings.key.place)
 
     def _line(self, text: str) -> str:
         for secret in self._secrets:
@@ -221,6 +222,14 @@ class Wire:
                 value = value.replace(secret, "[key]")
         # JSON can spell half of a surrogate pair, which no file can hold.
         return value.encode(errors="replace").decode()
+
+
+def _root_cause(error: BaseException | None) -> str:
+    """What the system said, if the catalogue has it."""
+    while error and not isinstance(error, OSError):
+        error = error.__cause__ or error.__context__
+    cause = system_cause(error) if error else ""
+    return cause if isinstance(cause, Wording) else ""
 
 
 def _error_text(data: Any) -> str:

@@ -10,7 +10,8 @@ from pathlib import Path
 from orkeon.driver.files import write_atomic
 from orkeon.driver.links import unlinked
 from orkeon.driver.transaction import apply, commit, updating
-from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.errors import Exit, OrkeonError, system_cause
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.service.audiences import noted
 from orkeon.runtime.service.run_report import Report
@@ -69,8 +70,10 @@ def keep(report: Report) -> None:
             commit(next(folder for folder in outputs if places[min(results)].is_relative_to(folder)), files)
     except OSError as error:
         report.deliverables, report.rejected, report.history = {}, {}, None
-        place = error.filename2 or (Path(error.filename).parent if error.filename else "the result")
-        message = f"{place} cannot be written ({error.strerror}), so nothing was changed; run again"
+        place = error.filename2 or (
+            Path(error.filename).parent if error.filename else Wording("folders.result")
+        )
+        message = Wording("folders.result_unwritable", place=place, cause=system_cause(error))
         raise OrkeonError("OUTPUT-UNWRITABLE", message, Exit.FAILED) from None
 
 

@@ -13,6 +13,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Crew
 from orkeon.grammar.paths import CREW
 from orkeon.grammar.steps import connections_named
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.engine.preflight import named_roots
 from orkeon.runtime.sandbox.mounts import Mount, parse_mount
 from orkeon.runtime.service.recipe_mark import stored_voucher
@@ -54,7 +55,7 @@ class RunOptions:
 def request_for(options: RunOptions, loaded: Loaded) -> RunRequest:
     crew, brief = loaded.rendered or loaded.runnable, loaded.program.brief
     if crew is None:
-        raise OrkeonError("RUN-NO-CREW", f"{options.target} holds no crew; `orkeon forge --brief` plans one")
+        raise OrkeonError("RUN-NO-CREW", Wording("preflight.no_crew", path=options.target))
     team = loaded.team.absolute() if loaded.team else None
     sample = brief if options.sample else None
     context = options.initial_context
@@ -105,5 +106,5 @@ def _refuse_links(mount: Mount, team: Path) -> None:
     """A link inside the team folder may have come with it. One outside it is the user's own."""
     for path in (mount.folder, *mount.folder.parents):
         if is_link(path) and path.parent.resolve().is_relative_to(team):
-            way_out = f"remove the link, or name the real folder with --mount <folder>:{mount.root}:rw"
+            way_out = Wording("preflight.name_real_folder", root=mount.root)
             raise link_refused(mount.folder, way_out)

@@ -13,6 +13,7 @@ from attrs import evolve
 from orkeon.driver.links import drop_if_shared, files_under, link_refused, lock_file, unlinked
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.json.stored import Format
+from orkeon.grammar.texts import Wording
 
 STATE, HISTORY, CASES = ".orkeon", "history", "cases"
 RUNS, LAST_RUN, MEMORY = f"{STATE}/runs.log", f"{STATE}/last-run.json", f"{STATE}/memory.json"
@@ -37,7 +38,7 @@ def default_today() -> date:
     try:
         return date.fromisoformat(text) if text else date.today()
     except ValueError:
-        message = f"ORKEON_TODAY is {text!r}; set it to a date such as 2026-03-31, or unset it"
+        message = Wording("preflight.bad_date", text=text)
         raise OrkeonError("RUN-DATE-INVALID", message) from None
 
 
@@ -79,7 +80,7 @@ def exclusive(folder: Path, name: str = "run") -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise OrkeonError("RUN-BUSY", f"another run is in progress in {folder}; wait for it to end") from None
+        raise OrkeonError("RUN-BUSY", Wording("preflight.busy", folder=folder)) from None
     try:
         yield
     finally:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from attrs import define, evolve, field, frozen
 
 from orkeon.grammar.ir import Crew
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.values import Table, Value
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.base import Model, ModelInfo, Reply, Request, ToolCall
@@ -93,7 +94,7 @@ class StepContext:
     def table(self, key: str) -> Table:
         output = self.inputs[key].output
         if not isinstance(output, Table):
-            raise StepFailed(f"`{key}` gives no table; name a table, query or each step")
+            raise StepFailed(Wording("tasks.no_table", step=key))
         return output
 
     def complete(self, request: Request) -> Reply:

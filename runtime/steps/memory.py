@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 from orkeon.grammar.ir import Crew, TableStep
 from orkeon.grammar.json.stored import Format
 from orkeon.grammar.steps import gives_news
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.values import Document, Grid, Table
 from orkeon.runtime.steps.snapshot import Snapshot, Source, snapshot_of
 
@@ -17,7 +18,7 @@ _FORMAT = Format(
     "team memory",
     dict,
     "RUN-STATE-DAMAGED",
-    "restore it, or delete it to start afresh",
+    "stored.start_afresh",
     newer_code="RUN-STATE-NEWER",
 )
 
@@ -79,7 +80,7 @@ def read_memory(data: bytes, name: str = "the team's memory.json") -> Memory:
         state = _FORMAT.migrated(json.loads(data), name)
         return Memory(tuple(map(_snapshot, state["snapshots"])), state["owner"], state.get("audience", ""))
     except (ValueError, KeyError, TypeError, AttributeError, ArithmeticError, RecursionError):
-        raise _FORMAT.damaged(name, "it is damaged") from None
+        raise _FORMAT.damaged(name, Wording("stored.unreadable")) from None
 
 
 def _snapshot(data: Mapping[str, Any]) -> Snapshot:

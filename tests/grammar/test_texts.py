@@ -39,7 +39,10 @@ def test_both_languages_have_the_same_keys_parts_and_placeholders(topic):
         {key: placeholders(entry) for key, entry in texts(language, topic).items()}
         for language in ("en", "fr")
     )
-    assert english == french
+    # A stored file's kind has only an English name.
+    assert {key for key in english | french if english.get(key) != french.get(key)} == (
+        {"damaged"} if topic == "stored" else set()
+    )
 
 
 def test_a_wording_reads_as_english_until_it_is_translated():

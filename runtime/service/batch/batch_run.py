@@ -59,7 +59,7 @@ def run_each(request: RunRequest, job: Job, items: Rows | Files, workforce: Work
         emit("input.finished", input=item.label, folder=item.name, status=entry["status"], skipped=skipped)
         if problem:
             emit("warning", message=Wording("errors.about", name=item.label, message=problem))
-        emit("progress", text="inputs", done=summary.statuses.total(), total=summary.total)
+        emit("progress", text=Wording("batch.inputs"), done=summary.statuses.total(), total=summary.total)
 
     def settle(item: Item, own: RunRequest, fingerprint: str, done: Done) -> None:
         named = input_paths(filled(own.crew, own.variables))
@@ -81,7 +81,7 @@ def run_each(request: RunRequest, job: Job, items: Rows | Files, workforce: Work
     require_no_links(ledger.folder)
     with exclusive(ledger.folder, "each"):
         recover(ledger.folder)
-        emit("progress", text="inputs", done=0, total=summary.total)
+        emit("progress", text=Wording("batch.inputs"), done=0, total=summary.total)
         for item in items:
             own = with_variables(request, item.variables)
             try:

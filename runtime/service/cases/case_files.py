@@ -32,7 +32,7 @@ class Setup:
     trial: bool = False
 
 
-_SETUP = Format("case", Setup, "CASE-INVALID", way_out="mend it, or remove it")
+_SETUP = Format("case", Setup, "CASE-INVALID", way_out="stored.mend")
 
 
 @frozen

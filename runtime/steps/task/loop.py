@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from attrs import define, field, frozen
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import JsonSchema, Message, Reply, Request, ToolCall, ToolsUnsupported
 from orkeon.runtime.models.replies import estimate_tokens, extract_json
 from orkeon.runtime.steps.context import StepContext
@@ -83,7 +84,7 @@ class Conversation:
                 return answer
         if self._repeats:
             raise StepFailed(self._stuck(self._repeats.most_common(1)[0][0]))
-        raise StepFailed(f"no answer after {allowed} requests; raise the agent's maxIter or narrow the task")
+        raise StepFailed(Wording("tasks.no_answer", count=allowed))
 
     def _ask(self, last: bool) -> Reply | None:
         """The model's next move. None: it said that it is ready to answer."""
@@ -183,12 +184,12 @@ class Conversation:
     def _accept(self, reply: Reply, last: bool) -> str | None:
         try:
             if not reply.text.strip():
-                raise Rejected("the answer is empty")
+                raise Rejected(Wording("tasks.empty"))
             return self.work.accept(reply.text)
         except Rejected as fault:
             self._repairs += 1
             if last or self._repairs > MAX_REPAIRS:
-                raise StepFailed(f"{fault} (tries: {self._repairs})") from None
+                raise StepFailed(Wording("tasks.tries", fault=fault.args[0], count=self._repairs)) from None
             self._history.append(Exchange(reply, remark=say("repair", fault=fault, number=self._repairs + 1)))
             return None
 
@@ -211,13 +212,13 @@ class Conversation:
                 if len(result) > len(marker):
                     past.results[index] = marker
                     call = _spell(past.reply.tool_calls[index])[:200]
-                    self.context.unread.append(f"the result of {call} no longer fitted the model's context")
+                    self.context.unread.append(Wording("tasks.forgotten", call=call))
                     return True
         return False
 
     @staticmethod
     def _stuck(tool: str) -> str:
-        return f"the model kept repeating the same call to `{tool}` and never answered"
+        return Wording("tasks.stuck", tool=tool)
 
 
 def _spell(call: ToolCall) -> str:

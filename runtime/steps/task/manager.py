@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from orkeon.grammar.ir import Agent, Task
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import BadReply, JsonSchema, Message, PromptTooLong
 from orkeon.runtime.models.structured import ask_json
 from orkeon.runtime.steps.context import StepContext
@@ -26,12 +27,12 @@ def manage(
     for attempt in range(1, MAX_REJECTIONS + 1):
         answer = perform(task, worker, setting, context, remark)
         question = say("review", task=statement(task), answer=fenced("answer", answer))
-        review = consult(manager, question, _REVIEW, context, "review")
+        review = consult(manager, question, _REVIEW, context, "tasks.no_review")
         if review is None or review["approved"]:
             return answer
         feedback = review["feedback"]
         remark = say("rejected", number=attempt, feedback=feedback)
-    raise StepFailed(f"the manager rejected the answer {MAX_REJECTIONS} times: {feedback}")
+    raise StepFailed(Wording("tasks.rejected", count=MAX_REJECTIONS, feedback=feedback))
 
 
 def _assign(
@@ -44,14 +45,18 @@ def _assign(
         return workers[0]
     listed = "\n".join(f"- {key}: {worker.role}. {worker.goal}" for key, worker in able.items())
     schema = object_schema(worker={"type": "string", "enum": list(able)})
-    choice = consult(manager, say("assign", workers=listed, task=statement(task)), schema, context, "assign")
+    choice = consult(
+        manager, say("assign", workers=listed, task=statement(task)), schema, context, "tasks.no_assignment"
+    )
     return able[choice["worker"]] if choice else workers[0]
 
 
-def consult(manager: Agent, question: str, schema: JsonSchema, context: StepContext, verb: str) -> Any:
+def consult(manager: Agent, question: str, schema: JsonSchema, context: StepContext, failure_key: str) -> Any:
     system = f"{persona(manager)}\n{say('data_notice')}"
     try:
         return ask_json(context, (Message("system", system), Message("user", question)), schema)
     except (BadReply, PromptTooLong) as error:
-        context.emit("warning", message=f"{manager.key} could not {verb} task {context.key}: {error.message}")
+        context.emit(
+            "warning", message=Wording(failure_key, agent=manager.key, step=context.key, cause=error.message)
+        )
         return None

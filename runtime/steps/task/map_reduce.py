@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import define, evolve, field, frozen
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.models.base import PromptTooLong
 from orkeon.runtime.models.replies import estimate_tokens
@@ -94,9 +95,9 @@ class MapReduce:
         slices = self.slices(materials)
         parts: list[Part] = []
         for number, batch in enumerate(slices, 1):
-            self.context.emit("progress", text="slices", done=number - 1, total=len(slices))
+            self.context.emit("progress", text=Wording("tasks.slices"), done=number - 1, total=len(slices))
             parts += self._work_on(batch)
-        self.context.emit("progress", text="slices", done=len(slices), total=len(slices))
+        self.context.emit("progress", text=Wording("tasks.slices"), done=len(slices), total=len(slices))
         texts = [part.text for part in parts]
         if 2 * sum(part.itemised for part in parts) >= len(parts) and (joined := self._end_to_end(texts)):
             return joined
@@ -152,7 +153,7 @@ class MapReduce:
                 break
         if joined := self._end_to_end(texts):
             return joined
-        raise StepFailed("the answers for the slices are too large to be made one; use a larger model")
+        raise StepFailed(Wording("tasks.cannot_merge"))
 
     def _groups(self, texts: list[str]) -> list[list[str]]:
         groups: list[list[str]] = []
@@ -189,8 +190,7 @@ class MapReduce:
 
 def too_large(name: str) -> StepFailed:
     return StepFailed(
-        f"{name} is too large for this model, which would need more than {MAX_SLICES} slices to read it; "
-        "narrow it with a query, split it, or use a model with a larger context",
+        Wording("tasks.too_many_slices", name=name, limit=MAX_SLICES),
         "RUN-INPUT-TOO-LARGE",
     )
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from attrs import evolve, frozen
 
 from orkeon.grammar.ir import Agent, Task
+from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import catalogue, writer_for
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.models.replies import estimate_tokens
@@ -162,9 +163,7 @@ def _answer(map_reduce: MapReduce, materials: list[Material], delivery: Delivery
     elif writers:
         drafted = [Material("your answer, to be written if the task says so", Document(draft))]
         if map_reduce.whole(drafted) is None and not all_read:
-            raise StepFailed(
-                "the result is too large to be written with a tool; make it the task's deliverable"
-            )
+            raise StepFailed(Wording("tasks.too_large_for_tool"))
     return draft
 
 
@@ -182,7 +181,7 @@ def _by_query(map_reduce: MapReduce, materials: list[Material]) -> str | None:
     if all(only_reads(tool) for tool in conversation.used):
         return None  # an answer from ten rows is a guess: go through the slices instead
     map_reduce.context.unread += [
-        f"{whole.name}: only its first rows were read"
+        Wording("tasks.first_rows", name=whole.name)
         for whole, shown in zip(materials, previews, strict=True)
         if shown is not whole
     ]
@@ -198,4 +197,4 @@ def _deliver(delivery: Delivery, answer: str | None, context: StepContext) -> No
         try:
             delivery.validate(json.loads(mounts.read_bytes(delivery.path)))
         except (ValueError, Rejected) as fault:
-            raise StepFailed(f"{delivery.path} is not the JSON that was asked for: {fault}") from fault
+            raise StepFailed(Wording("tasks.wrong_json", path=delivery.path, cause=fault.args[0])) from fault

@@ -6,6 +6,7 @@ from attrs import define, evolve, field
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.paths import is_virtual, root_of, within
+from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import can_read, catalogue
 from orkeon.runtime.data.grid_text import table_text
 from orkeon.runtime.data.values import Document
@@ -67,7 +68,7 @@ class TaskInputs:
             for file in readable:
                 self._hand(file, self._reader(file), one_of_many=True)
             left_out = [file for file in files if file not in readable]
-            self.context.unread += [f"{file}: the agent holds no tool that reads it" for file in left_out]
+            self.context.unread += [Wording("tasks.no_reader", file=file) for file in left_out]
         elif LISTERS.intersection(self.tools) or not files:
             self.materials.append(Material(f"files in {name}", Document("\n".join(files) or "(none)")))
         else:
@@ -99,7 +100,7 @@ class TaskInputs:
             self.context.count_tool(tool, ok=False)
             if not one_of_many:
                 raise StepFailed(error.message) from error
-            self.context.unread.append(f"{name}: {error.message}")
+            self.context.unread.append(Wording("errors.about", name=name, message=error.message))
             return None
         self.context.count_tool(tool, ok=True)
         return document

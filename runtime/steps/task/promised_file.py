@@ -11,6 +11,7 @@ from orkeon.compiler.passes.steering import keys_schema
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Deliverable, Task
 from orkeon.grammar.paths import CREW, within
+from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import suffix, writer_for
 from orkeon.runtime.models.base import JsonSchema, ModelProfile
 from orkeon.runtime.models.replies import extract_json
@@ -67,7 +68,7 @@ class Delivery:
             try:
                 value = extract_json(reply)
             except ValueError:
-                raise Rejected("the answer holds no valid JSON") from None
+                raise Rejected(Wording("tasks.no_json")) from None
             self.validate(value)
             return json.dumps(value, ensure_ascii=False, indent=2)
         text = reply.strip()
@@ -102,7 +103,7 @@ class Delivery:
             from orkeon.runtime.models.structured import schema_faults
 
             if faults := schema_faults(value, self.schema):
-                raise Rejected("the JSON does not fit its schema: " + "; ".join(faults))
+                raise Rejected(Wording("tasks.unfit_json", faults="; ".join(faults)))
 
 
 def _json_instruction(schema: JsonSchema | None) -> str:
@@ -155,5 +156,5 @@ def _parsed(text: str | bytes, owner: str) -> JsonSchema | None:
     except ValueError:
         schema = None
     if not isinstance(schema, dict):
-        raise OrkeonError("RUN-SCHEMA-INVALID", f"the schema of {owner} must be a JSON object")
+        raise OrkeonError("RUN-SCHEMA-INVALID", Wording("tasks.bad_schema", owner=owner))
     return schema

@@ -47,5 +47,7 @@ def _vote(
         return min(others) - 1 if others else None
     shown = paragraphs(*(fenced(f"answer {number}", answer) for number, answer in others.items()))
     schema = object_schema(best={"type": "integer", "enum": list(others)})
-    choice = consult(voter, say("vote", task=statement(task), answers=shown), schema, context, "vote on")
+    choice = consult(
+        voter, say("vote", task=statement(task), answers=shown), schema, context, "tasks.no_vote"
+    )
     return int(choice["best"]) - 1 if choice else None
