@@ -228,7 +228,7 @@ def _root_cause(error: BaseException | None) -> str:
     """What the system said, if the catalogue has it."""
     while error and not isinstance(error, OSError):
         error = error.__cause__ or error.__context__
-    cause = system_cause(error) if error else ""
+    cause = system_cause(error) if isinstance(error, OSError) else ""
     return cause if isinstance(cause, Wording) else ""
 
 

@@ -26,12 +26,12 @@ _WEBHOOKS = ("JSON", "Form", "XML")
 
 
 class NotSent(Exception):
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: Wording) -> None:
         self.message = reason
 
     @property
     def may_have_arrived(self) -> bool:
-        return self._reason == "cut_off"
+        return self.message.key == "delivery.cut_off"
 
     def reason(self, language: str) -> str:
         return translated(self.message, language)
