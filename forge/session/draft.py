@@ -24,6 +24,8 @@ class Question:
     # None until it is answered, and empty for "I don't know".
     answer: str | None = None
     refusals: int = 0
+    # Of a question on the data: the column and the value in doubt.
+    about: list[str] = field(factory=list)
     # What the answer added to the brief, which another answer takes back.
     added: list[str] = field(factory=list)
 

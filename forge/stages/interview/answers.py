@@ -7,25 +7,22 @@ from attrs import evolve
 from orkeon.forge.asking import choice
 from orkeon.forge.context import ForgeContext
 from orkeon.forge.session.draft import Draft, Question
+from orkeon.forge.stages.interview.clauses import is_checkable, sentences
 from orkeon.forge.stages.interview.criteria import with_criteria
+from orkeon.forge.stages.interview.doubts import ruling
 from orkeon.forge.stages.interview.drafting import follow, read_goal
 from orkeon.forge.stages.interview.file_names import named_in
 from orkeon.forge.stages.interview.inputs import offline, online, with_sample, with_variable
-from orkeon.forge.stages.interview.questioning import fill_in, is_small, quotes
+from orkeon.forge.stages.interview.questioning import fill_in
 from orkeon.forge.stages.interview.sources import all_sources, stems
-from orkeon.forge.stages.interview.spans import Typed
 from orkeon.forge.survey import short
-from orkeon.forge.vocabulary import alternatives, means, mentions
+from orkeon.forge.vocabulary import means
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Criterion
-from orkeon.grammar.languages import likeliest
 from orkeon.grammar.paths import WORKSPACE, urls
-from orkeon.grammar.phrases.criteria import with_checks
-from orkeon.grammar.texts import LANGUAGES, say
-from orkeon.grammar.words import folded, words
+from orkeon.grammar.texts import say
 from orkeon.runtime.models.base import Model
 
-_BULLET = re.compile(r"^\s*(?:\d{1,2}[.)]|[-*•])\s+")
 _MOST_MUSTS = 8
 
 
@@ -54,7 +51,7 @@ def take_answer(draft: Draft, question: Question, answer: str, forge: ForgeConte
             follow(draft, forge)
         case "data":
             kept = [line for line in draft.brief.context.splitlines() if line not in question.added]
-            question.added = [" ".join(f"{question.text} {answer}".split())] if answer else []
+            question.added = [ruling(question, answer, draft.brief.language)] if answer else []
             draft.brief = evolve(draft.brief, context="\n".join([*kept, *question.added]))
         case "must":
             _take_musts(draft, question, answer, forge.model())
@@ -123,37 +120,18 @@ def _take_musts(draft: Draft, question: Question, answer: str, model: Model) -> 
 
 
 def _requirements(answer: str, model: Model) -> tuple[list[str], bool]:
-    """The spans of the answer that are criteria, and whether it only announces some."""
-    if _says_nothing(answer):
-        return [], means(answer, "yes") and mentions(answer, "assent")
-    lines = [_BULLET.sub("", line).strip(" .;") for line in answer.splitlines() if words(line)]
-    may_be_several = bool(re.search(r"[.;!?]\s", lines[0]))
-    if len(lines) > 1 or (with_checks(Criterion("", lines[0])).checks and not may_be_several):
-        return list(filter(words, lines)), False
-    fields = {
-        # A small model finds every answer finished, which would lose what the user asked for.
-        "says": None if is_small(model) else choice(["requirement", "finished", "wait"]),
-        "requirements": quotes(_MOST_MUSTS) if may_be_several else None,
-    }
-    heard = fill_in(model, "answer", fields, f"Answer: {lines[0]}")
-    if heard.get("says", "requirement") != "requirement":
-        return [], heard["says"] == "wait"
-    spans = [
-        _BULLET.sub("", span) for span in map(Typed.of(lines[0]).find, heard.get("requirements", ())) if span
-    ]
-    # A split that loses a word could lose a "not", and "Mr" alone is no criterion.
-    is_sound = words(" ".join(spans)) == words(lines[0]) and all(len(span) > 3 for span in spans)
-    return spans if is_sound else lines, False
+    """The sentences of the answer that are criteria, and whether it announces more."""
+    heard = {sentence: heard_as(sentence, model) for sentence in sentences(answer)}
+    return [sentence for sentence in heard if heard[sentence] == "rule"], "more" in heard.values()
 
 
-def _says_nothing(answer: str) -> bool:
-    """Such as "No, that's everything": it has no word that could describe a result."""
-    rest = re.sub(
-        rf"\b{alternatives('yes', 'no', 'all', 'filler', 'closing')}\b", " ", " ".join(words(answer))
-    )
-    common = likeliest(rest.split(), LANGUAGES).common
-    # What an apostrophe leaves of a word tells nothing.
-    pieces = {
-        piece for pair in re.findall(r"(\w+)['’](\w+)", folded(answer)) for piece in pair if len(piece) < 3
-    }
-    return set(rest.split()) <= {*common, *pieces}
+def heard_as(sentence: str, model: Model) -> str:
+    """As an answer to "Anything else?": a `rule`, `finished`, or `more` to come."""
+    if means(sentence, "no", "unknown"):
+        return "finished"
+    if means(sentence, "yes"):
+        return "more"
+    if is_checkable(sentence):
+        return "rule"
+    fields = {"is": choice(["rule", "finished", "more"])}
+    return str(fill_in(model, "answer", fields, f"Answer: {sentence}")["is"])

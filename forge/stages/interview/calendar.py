@@ -6,7 +6,7 @@ from functools import cache
 
 from attrs import frozen
 
-from orkeon.forge.stages.interview.spans import Typed
+from orkeon.forge.stages.interview.clauses import Typed
 from orkeon.forge.vocabulary import alternatives, mentions
 
 _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -20,8 +20,8 @@ class Recurrence:
     words: str
     # As `--schedule` takes it. Empty when no schedule can say it, as with "every month".
     schedule: str
-    # "Every Monday" can only be a schedule; "daily" and "Monday" may describe the data.
-    certain: bool
+    # "Every Monday" says nothing more than when, where "weekly" may also say how to add up.
+    says_every: bool
 
 
 def recurrences(text: str) -> Iterator[Recurrence]:

@@ -16,7 +16,8 @@ from orkeon.forge.stages.interview.calendar import recurrences
 from orkeon.forge.stages.interview.criteria import bound, with_criteria
 from orkeon.forge.stages.interview.drafting import files_question, follow, read_goal
 from orkeon.forge.stages.interview.inputs import offline, online, with_variable
-from orkeon.forge.stages.interview.reading import FORMATS, fitting_job
+from orkeon.forge.stages.interview.parts import FORMATS
+from orkeon.forge.stages.interview.reading import fitting_job
 from orkeon.forge.user import Change
 from orkeon.forge.vocabulary import means, mentions
 from orkeon.grammar.checks.syntax import CheckError, format_check, parse_check

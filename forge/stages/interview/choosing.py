@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from orkeon.forge.stages.interview.file_names import Named
 from orkeon.forge.stages.interview.sources import Source, connected_source, offered, stems
 from orkeon.forge.survey import Survey
-from orkeon.forge.vocabulary import follows
+from orkeon.forge.vocabulary import mentions
 from orkeon.grammar.paths import placeholders, urls
 from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import speaks_of
@@ -15,7 +15,13 @@ NO_MAILBOX = "my mailbox"
 
 
 def candidates(
-    work: str, named: Named, survey: Survey, connected: Sequence[str], files: Sequence[str] | None, most: int
+    work: str,
+    sending: str,
+    named: Named,
+    survey: Survey,
+    connected: Sequence[str],
+    files: Sequence[str] | None,
+    most: int,
 ) -> list[Source]:
     sources = offered(work, survey, most)
     known = {source.path: source for source in sources}
@@ -26,7 +32,7 @@ def candidates(
         spoken = stems(named.rest)
         sources = [item for item in sources if item not in sure and _goes_with(item, sure, spoken)]
     listed = [*sure, *sources, *(connected_source(name, survey) for name in connected)]
-    if sure or not follows(work, "mine", "mail"):
+    if sure or not mentions(work.replace(sending, ""), "mail"):
         return listed
     mailboxes = [source for source in listed if source.path.startswith("mailbox:")] or [Source(NO_MAILBOX)]
     if any(stems(work) & stems(source.label) for source in sources):

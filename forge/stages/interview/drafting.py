@@ -36,15 +36,16 @@ def read_goal(draft: Draft, forge: ForgeContext, files: Sequence[str] | None = N
         inputs=(*brief.inputs, *(Input(n) for n in placeholders(brief.goal) if n.casefold() not in known)),
         acceptance=tuple(item for item in brief.acceptance if item.statement not in draft.quoted),
     )
-    if reading.output_format != "markdown" or not brief.output_format:
-        brief = evolve(brief, output_format=reading.output_format)
-    if reading.recurrence:
-        brief = evolve(brief, schedule=reading.recurrence.schedule)
-    if reading.sending:
-        brief = evolve(brief, destination=_destination(reading.sending, forge))
-    musts = quoted_musts(reading.rules, brief, survey)
+    parts = reading.parts
+    if parts.output_format != "markdown" or not brief.output_format:
+        brief = evolve(brief, output_format=parts.output_format)
+    if parts.recurrence:
+        brief = evolve(brief, schedule=parts.recurrence.schedule)
+    if parts.sending:
+        brief = evolve(brief, destination=_destination(parts.sending, forge))
+    musts = quoted_musts(parts.rules, brief, survey)
     draft.brief, draft.quoted = with_criteria(brief, musts), [must.statement for must in musts]
-    draft.asides, draft.beyond = list(reading.asides), list(_beyond(reading, draft.brief, forge))
+    draft.asides, draft.beyond = list(parts.asides), list(_beyond(reading, draft.brief, forge))
     follow(draft, forge)
     return reading
 
@@ -107,17 +108,18 @@ def _question(
 def _destination(sending: str, forge: ForgeContext) -> str:
     """Only a destination that the user named: a guess could send the result to the wrong people."""
     said, names = set(words(sending)), forge.destinations()
-    is_mail = mentions(sending, "mail")
+    is_mail = mentions(sending, "mail") or "@" in sending
     named = (name for name in names if set(words(name)) <= said or (is_mail and mentions(name, "mail")))
     return next(named, "email" if is_mail else "message")
 
 
 def _beyond(reading: Reading, brief: Brief, forge: ForgeContext) -> Iterator[str]:
+    parts = reading.parts
     if reading.lacks_mailbox:
         yield say(brief.language, "interview.no_mailbox")
-    if reading.action:
-        yield say(brief.language, "interview.no_action", words=reading.action)
-    if reading.recurrence and not reading.recurrence.schedule:
-        yield say(brief.language, "interview.no_schedule", words=reading.recurrence.words)
-    if reading.sending and brief.destination not in forge.destinations():
-        yield say(brief.language, "interview.no_destination", words=reading.sending, name=brief.destination)
+    for action in parts.actions:
+        yield say(brief.language, "interview.no_action", words=action)
+    if parts.recurrence and not parts.recurrence.schedule:
+        yield say(brief.language, "interview.no_schedule", words=parts.recurrence.words)
+    if parts.sending and brief.destination not in forge.destinations():
+        yield say(brief.language, "interview.no_destination", words=parts.sending, name=brief.destination)

@@ -4,9 +4,9 @@ from orkeon.forge.context import ForgeContext
 from orkeon.forge.session.draft import stored_draft
 from orkeon.forge.session.folder import Session
 from orkeon.forge.stages.interview.calendar import recurrences
+from orkeon.forge.stages.interview.clauses import without
 from orkeon.forge.stages.interview.file_names import base_name, spelt_names
 from orkeon.forge.stages.interview.reading import read_need
-from orkeon.forge.stages.interview.spans import without
 from orkeon.grammar.ir import Brief, JobKind
 from orkeon.grammar.words import folded
 
@@ -15,7 +15,7 @@ def work_of(session: Session) -> str:
     """The goal without the words that say when it runs and where its result goes."""
     goal, draft = session.brief().goal, stored_draft(session)
     return without(
-        goal, draft.asides if draft else [time.words for time in recurrences(goal) if time.certain]
+        goal, draft.asides if draft else [time.words for time in recurrences(goal) if time.says_every]
     )
 
 

@@ -18,11 +18,3 @@ def fill_in(model: Model, name: str, fields: Fields, shown: str) -> dict[str, An
         return {}
     messages = (Message("system", prompt(__package__, name)), Message("user", shown))
     return dict(ask_json(model, messages, record(**asked), 1024))
-
-
-def quotes(most: int) -> JsonSchema:
-    return {"type": "array", "items": {"type": "string", "maxLength": 200}, "maxItems": most}
-
-
-def is_small(model: Model) -> bool:
-    return model.info.profile.small

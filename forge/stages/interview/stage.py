@@ -70,9 +70,9 @@ def _given(brief: Brief, forge: ForgeContext) -> Draft:
         job=brief.job or reading.job,
         files=reading.files,
         left_out=left_out(reading.files, survey),
-        output_format=brief.output_format or reading.output_format,
+        output_format=brief.output_format or reading.parts.output_format,
     )
-    return Draft(brief, asides=list(reading.asides))
+    return Draft(brief, asides=list(reading.parts.asides))
 
 
 def _interview(forge: ForgeContext) -> Draft:
