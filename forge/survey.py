@@ -2,7 +2,7 @@
 
 import sys
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -28,6 +28,7 @@ DOCUMENTS = TABULAR | {
     ".mbox",
     ".txt", ".md", ".log", ".json", ".xml", ".html", ".htm", ".eml", ".msg", ".pdf", ".docx", ".doc", ".odt",
 }  # fmt: skip
+PICTURES = frozenset({".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"})
 # Of a database, so many tables are looked at, and so many rows of each.
 _TABLES, _ROWS = 200, 200
 
@@ -74,14 +75,21 @@ class Survey:
     def documents(self) -> tuple[str, ...]:
         return tuple(path for path in self.files if suffix(path) in DOCUMENTS)
 
+    @cached_property
+    def pictures(self) -> tuple[str, ...]:
+        return tuple(path for path in self.files if suffix(path) in PICTURES)
+
     def within(self, path: str) -> tuple[str, ...]:
-        """The file itself, or the documents that a folder holds or a pattern matches."""
+        """The file itself, or the documents that a folder holds or a pattern matches, or else the pictures."""
+        return self._within(path, self.documents) or self._within(path, self.pictures)
+
+    def _within(self, path: str, files: Sequence[str]) -> tuple[str, ...]:
         if self.mounts.is_dir(path):
-            return self._starting(f"{path}/")
+            return _starting(f"{path}/", files)
         if "*" not in path:
             return (path,)
         pattern, depth = path.replace("[", "[[]"), path.count("/")
-        near = self._starting(path.partition("*")[0])
+        near = _starting(path.partition("*")[0], files)
         return tuple(file for file in near if file.count("/") == depth and fnmatchcase(file, pattern))
 
     def read(self, path: str) -> tuple[Table, ...]:
@@ -115,6 +123,7 @@ class Survey:
         with open_database(source, self.connections, self.mounts.readable) as database:
             return previews(database, _TABLES, _ROWS)
 
-    def _starting(self, prefix: str) -> tuple[str, ...]:
-        first, last = (bisect_left(self.documents, prefix + end) for end in ("", chr(sys.maxunicode)))
-        return self.documents[first:last]
+
+def _starting(prefix: str, files: Sequence[str]) -> tuple[str, ...]:
+    first, last = (bisect_left(files, prefix + end) for end in ("", chr(sys.maxunicode)))
+    return tuple(files[first:last])

@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from orkeon.forge.session.folder import BLUEPRINT, CREW, FEEDBACK, LAST_RUN, SET_ASIDE, VERDICT, Session
+from orkeon.forge.session.folder import (
+    BLUEPRINT,
+    CREW,
+    FEEDBACK,
+    LAST_RUN,
+    RENDERED_BRIEF,
+    SET_ASIDE,
+    VERDICT,
+    Session,
+)
 from orkeon.forge.session.machine import State, Trigger
 from orkeon.forge.store import Changes, replacing
 from orkeon.grammar.errors import OrkeonError
@@ -56,6 +65,8 @@ def restore(session: Session, number: int, trigger: Trigger = Trigger.TRIAL_REST
         LAST_RUN: session.content(f"{run}/run.json"),
         FEEDBACK: None,
     }
+    if session.has(f"{run}/{RENDERED_BRIEF}"):
+        changes[RENDERED_BRIEF] = session.content(f"{run}/{RENDERED_BRIEF}")
     with session.moving(trigger, changes) as record:
         record.regrade_due = any(change.run != number for change in record.criteria_changes)
         # The journal still holds the replies of an iteration that got no verdict.

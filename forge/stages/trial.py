@@ -15,9 +15,11 @@ from orkeon.forge.context import ForgeContext
 from orkeon.forge.known_answers import LOG, TRIAL_ANSWERS, input_stamps, try_cases
 from orkeon.forge.session.folder import (
     BLUEPRINT,
+    BRIEF,
     CREW,
     JOURNAL,
     LAST_RUN,
+    RENDERED_BRIEF,
     VERDICT,
     crew_fingerprint,
     program_files,
@@ -114,9 +116,10 @@ def _run(forge: ForgeContext, number: int) -> RunLog:
     if needs_model(request.crew):
         _ = forge.model().info  # with no model, it is refused before the trial starts
 
-    session.write(
-        {here: None, **replacing(f"{here}/{CREW}", files), f"{here}/{BLUEPRINT}": plan, BLUEPRINT: plan}
-    )
+    # The crew's last task spells out the criteria of this brief, which may change before it is restored.
+    brief = session.content(RENDERED_BRIEF if session.has(RENDERED_BRIEF) else BRIEF)
+    kept = {f"{here}/{BLUEPRINT}": plan, f"{here}/{RENDERED_BRIEF}": brief}
+    session.write({here: None, **replacing(f"{here}/{CREW}", files), **kept, BLUEPRINT: plan})
     forge.emit("run.started", run=number, target="crew")
     run = execute(request, settings, forge.model, forge.emit)
     log, home = run.log, session.folder.resolve()

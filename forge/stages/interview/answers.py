@@ -16,7 +16,7 @@ from orkeon.forge.stages.interview.inputs import offline, online, with_sample, w
 from orkeon.forge.stages.interview.questioning import fill_in
 from orkeon.forge.stages.interview.sources import all_sources, stems
 from orkeon.forge.survey import short
-from orkeon.forge.vocabulary import means
+from orkeon.forge.vocabulary import means, spellings
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Criterion
 from orkeon.grammar.paths import WORKSPACE, urls
@@ -121,16 +121,17 @@ def _take_musts(draft: Draft, question: Question, answer: str, model: Model) -> 
 
 def _requirements(answer: str, model: Model) -> tuple[list[str], bool]:
     """The sentences of the answer that are criteria, and whether it announces more."""
-    heard = {sentence: heard_as(sentence, model) for sentence in sentences(answer)}
+    heard = {sentence: _heard_as(sentence, model) for sentence in sentences(answer)}
     return [sentence for sentence in heard if heard[sentence] == "rule"], "more" in heard.values()
 
 
-def heard_as(sentence: str, model: Model) -> str:
+def _heard_as(sentence: str, model: Model) -> str:
     """As an answer to "Anything else?": a `rule`, `finished`, or `more` to come."""
-    if means(sentence, "no", "unknown"):
-        return "finished"
-    if means(sentence, "yes"):
+    typed = " ".join(words(sentence))
+    if typed in spellings("assent"):
         return "more"
+    if typed in spellings("yes") or means(sentence, "no", "unknown"):
+        return "finished"
     if is_checkable(sentence):
         return "rule"
     fields = {"is": choice(["rule", "finished", "more"])}

@@ -5,6 +5,7 @@ from itertools import islice
 
 from orkeon.forge.asking import choices
 from orkeon.forge.session.draft import Question
+from orkeon.forge.stages.interview.clauses import clauses
 from orkeon.forge.stages.interview.questioning import fill_in
 from orkeon.forge.stages.interview.sources import stems, tables_of
 from orkeon.forge.survey import TABULAR, Survey
@@ -46,14 +47,14 @@ def doubts(brief: Brief, survey: Survey, model: Model) -> list[Question]:
 
 
 def ruling(question: Question, answer: str, language: str) -> str:
-    """The answer as a sentence that stands alone. Any but a plain yes or no keeps the user's words."""
+    """The answer as a sentence that stands alone. Whatever follows a yes or a no keeps the user's words."""
     if not question.about:
         return " ".join(f"{question.text} {answer}".split())
     column, value = question.about
-    if means(answer, "yes"):
-        return say(language, "interview.value_counts", column=column, value=value)
-    if means(answer, "no"):
-        return say(language, "interview.value_left_out", column=column, value=value)
+    first, *rest = clauses(answer) or [answer]
+    for term, key in (("yes", "interview.value_counts"), ("no", "interview.value_left_out")):
+        if means(first, term):
+            return ", ".join([say(language, key, column=column, value=value), *rest])
     return " ".join(f"{column} {value}: {answer}".split())
 
 

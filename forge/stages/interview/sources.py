@@ -62,6 +62,14 @@ def all_sources(survey: Survey) -> list[Source]:
     return sources
 
 
+def _scans(survey: Survey) -> Iterator[Source]:
+    """Pictures come by the folder or by their ending, and not one by one: there may be hundreds."""
+    piles = dict.fromkeys((str(path.parent), path.suffix) for path in map(PurePosixPath, survey.pictures))
+    with_documents = {WORKSPACE, *(str(PurePosixPath(path).parent) for path in survey.documents)}
+    paths = (f"{folder}/*{ending}" if folder in with_documents else folder for folder, ending in piles)
+    return (Source(path, survey.within(path)) for path in dict.fromkeys(paths))
+
+
 def offered(text: str, survey: Survey, most: int) -> list[Source]:
     """The sources likeliest to serve the text, each with its shape."""
     said = stems(text)
@@ -70,7 +78,7 @@ def offered(text: str, survey: Survey, most: int) -> list[Source]:
         return -2 * len(said & stems(source.label)) - len(said & stems(source.shape)), source.path.count("/")
 
     sources = all_sources(survey)
-    sources += _whole_sets(sources, survey)
+    sources += [*_whole_sets(sources, survey), *_scans(survey)]
     # One document of a folder, when the text speaks of it alone.
     for folder in [source for source in sources if source.label.endswith("/") and source.path != WORKSPACE]:
         meant = [
