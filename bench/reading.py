@@ -1,17 +1,20 @@
-"""How often the reading of a need finds the right files and the right kind of job."""
+"""How often the reading of a need gets each part of the brief right."""
 
 import tempfile
 import time
 import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import click
 
 from orkeon.cli.options import model_options
 from orkeon.forge.context import Models
-from orkeon.forge.stages.interview.reading import read_need
+from orkeon.forge.stages.interview.criteria import quoted_musts
+from orkeon.forge.stages.interview.reading import Reading, read_need
 from orkeon.forge.survey import Survey
+from orkeon.grammar.ir import Brief
 from orkeon.runtime.events import silent
 from orkeon.runtime.settings import Settings
 
@@ -23,6 +26,26 @@ def lay_out(files: Mapping[str, str], folder: Path) -> None:
             path = folder / name.replace("#", str(number))
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(content.replace("#", str(number)), "utf-8")
+
+
+def marks(need: Mapping[str, Any], reading: Reading, survey: Survey) -> dict[str, bool]:
+    """A part that the need's label leaves out must be empty."""
+    parts, criteria = reading.parts, need.get("criteria", [])
+    got, wanted = (
+        {file for path in paths for file in survey.within(path)}
+        for paths in (reading.files, [f"/workspace/{name}" for name in need["files"]])
+    )
+    musts = quoted_musts(parts.rules, Brief(need["text"], job=reading.job, files=reading.files), survey)
+    stated = "\n".join(must.statement for must in musts)
+    return {
+        "files": got == wanted,
+        "job": reading.job == need["job"],
+        "schedule": (parts.recurrence.schedule if parts.recurrence else "") == need.get("schedule", ""),
+        "destination": parts.channel == need.get("destination", ""),
+        "format": parts.output_format == need.get("format", "markdown"),
+        "criteria": len(musts) == len(criteria) and all(words in stated for words in criteria),
+        "beyond": bool(parts.actions) == need.get("beyond", False),
+    }
 
 
 @click.command(help=__doc__)
@@ -39,15 +62,15 @@ def main(cases: Path, only: str, settings: Callable[[], Settings]) -> None:
             survey, started = Survey(Path(scratch), ()), time.monotonic()
             reading = read_need(need["text"], survey, (), model)
             seconds = time.monotonic() - started
-            got, wanted = (
-                {file for path in paths for file in survey.within(path)}
-                for paths in (reading.files, [f"/workspace/{name}" for name in need["files"]])
-            )
-        results.append((got == wanted, reading.job == need["job"]))
-        marks = "".join("✔" if right else "✘" for right in results[-1])
-        click.echo(f"{marks} {seconds:3.0f} s  {need['text']}\n          {reading}")
-    files, jobs = map(sum, zip(*results, strict=True))
-    click.echo(f"of {len(needs)}: files right {files}, job right {jobs}, both {sum(map(all, results))}")
+            results.append(marks(need, reading, survey))
+        wrong = ", ".join(part for part, right in results[-1].items() if not right)
+        click.echo(f"{'✘' if wrong else '✔'} {seconds:3.0f} s  {need['text']}")
+        if wrong:
+            click.echo(f"         {wrong}: {reading}")
+    counts = {part: sum(result[part] for result in results) for part in results[0]}
+    counts["files and job"] = sum(result["files"] and result["job"] for result in results)
+    counts["everything"] = sum(all(result.values()) for result in results)
+    click.echo(f"right, of {len(needs)}: {', '.join(f'{part} {count}' for part, count in counts.items())}")
 
 
 if __name__ == "__main__":

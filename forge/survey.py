@@ -80,7 +80,7 @@ class Survey:
         return tuple(path for path in self.files if suffix(path) in PICTURES)
 
     def within(self, path: str) -> tuple[str, ...]:
-        """The file itself, or the documents that a folder holds or a pattern matches, or else the pictures."""
+        """The file itself, or what a folder holds or a pattern matches: documents, or else pictures."""
         return self._within(path, self.documents) or self._within(path, self.pictures)
 
     def _within(self, path: str, files: Sequence[str]) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Criterion
 from orkeon.grammar.paths import WORKSPACE, urls
 from orkeon.grammar.texts import say
+from orkeon.grammar.words import words
 from orkeon.runtime.models.base import Model
 
 _MOST_MUSTS = 8

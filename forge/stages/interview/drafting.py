@@ -10,6 +10,7 @@ from orkeon.forge.stages.interview.criteria import quoted_musts, with_assumed, w
 from orkeon.forge.stages.interview.doubts import doubts
 from orkeon.forge.stages.interview.file_names import base_name
 from orkeon.forge.stages.interview.inputs import addresses, has_other_inputs, hosts_of
+from orkeon.forge.stages.interview.parts import Parts
 from orkeon.forge.stages.interview.reading import Reading, read_need
 from orkeon.forge.stages.interview.sources import left_out, offered
 from orkeon.forge.survey import Survey, short
@@ -42,7 +43,7 @@ def read_goal(draft: Draft, forge: ForgeContext, files: Sequence[str] | None = N
     if parts.recurrence:
         brief = evolve(brief, schedule=parts.recurrence.schedule)
     if parts.sending:
-        brief = evolve(brief, destination=_destination(parts.sending, forge))
+        brief = evolve(brief, destination=_destination(parts, forge))
     musts = quoted_musts(parts.rules, brief, survey)
     draft.brief, draft.quoted = with_criteria(brief, musts), [must.statement for must in musts]
     draft.asides, draft.beyond = list(parts.asides), list(_beyond(reading, draft.brief, forge))
@@ -105,12 +106,12 @@ def _question(
     )
 
 
-def _destination(sending: str, forge: ForgeContext) -> str:
+def _destination(parts: Parts, forge: ForgeContext) -> str:
     """Only a destination that the user named: a guess could send the result to the wrong people."""
-    said, names = set(words(sending)), forge.destinations()
-    is_mail = mentions(sending, "mail") or "@" in sending
+    said, is_mail = set(words(parts.sending)), parts.channel == "email"
+    names = forge.destinations()
     named = (name for name in names if set(words(name)) <= said or (is_mail and mentions(name, "mail")))
-    return next(named, "email" if is_mail else "message")
+    return next(named, parts.channel)
 
 
 def _beyond(reading: Reading, brief: Brief, forge: ForgeContext) -> Iterator[str]:

@@ -40,6 +40,12 @@ class Parts:
     rules: list[str] = field(factory=list)
 
     @property
+    def channel(self) -> str:
+        if mentions(self.sending, "mail") or "@" in self.sending:
+            return "email"
+        return "message" if self.sending else ""
+
+    @property
     def asides(self) -> tuple[str, ...]:
         """The spans that the work can do without."""
         when = self.recurrence.words if self.recurrence else ""
