@@ -63,6 +63,7 @@ def read_parts(need: str, absent: tuple[str, ...], model: Model) -> Parts:
             parts.recurrence = parts.recurrence or alone
         elif is_checkable(clause) and not _formats_in(clause):
             parts.rules.append(clause)
+            has_work = True
         else:
             offered = ["report", "send", "act", "style"] if has_work else ["report", "send", "act"]
             roles = {order: _role(order, offered, absent, parts, model) for order in orders(clause)}

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from orkeon.forge.asking import choice, choices
 from orkeon.forge.stages.interview.choosing import NO_MAILBOX, beyond_doubt, borne_out, candidates, chosen
-from orkeon.forge.stages.interview.clauses import without
+from orkeon.forge.stages.interview.clauses import clauses, without
 from orkeon.forge.stages.interview.file_names import named_in
 from orkeon.forge.stages.interview.parts import FORMATS, Parts, named_formats, read_parts
 from orkeon.forge.stages.interview.questioning import fill_in
@@ -66,7 +66,11 @@ def read_need(
     if job == "writing" and parts.output_format in ("csv", "xlsx") and len(paths) == 1:
         job = "each"
     missing = tuple(name for name in named.absent if name != parts.saved_as)
-    return Reading(fitting_job(job, paths, survey), paths, missing, NO_MAILBOX in settled, parts)
+    job = fitting_job(job, paths, survey)
+    if job != "writing":
+        # In "the clients with at least 3 items", the ending picks rows and sets no limit on the result.
+        parts.rules = [rule for rule in parts.rules if rule in clauses(need)]
+    return Reading(job, paths, missing, NO_MAILBOX in settled, parts)
 
 
 def fitting_job(job: JobKind, files: Sequence[str], survey: Survey) -> JobKind:

@@ -51,6 +51,19 @@ def test_the_users_remarks_reach_the_plan_and_stay_there(paused, model):
     assert paused.resume(decides=["accept"])[-1]["status"] == "ready"
 
 
+def test_a_restored_trial_leaves_no_former_criterion_in_the_plan(paused):
+    former = paused.stored("brief.json")["acceptance"][0]["statement"]
+    reword = {
+        "kind": "brief.changed",
+        "changes": [{"part": "criterion", "name": "A1", "value": "Under 90 words"}],
+    }
+    refine = {"kind": "decision.made", "value": "refine"}
+    restore = {"kind": "decision.made", "value": "restore", "run": 1}
+    events = paused.resume(sends=[reword, refine, restore, refine])
+    assert [verdict["run"] for verdict in events.all("verdict.ready")] == [1, 1, 2, 1, 3]
+    assert former not in json.dumps(paused.stored("blueprint.json"))
+
+
 def test_decisions_are_typed_in_words_at_a_terminal(paused, orkeon, model):
     play(model, *twice(INCOMPLETE))
     done = orkeon("forge", "resume", SLUG, stdin="what?\nrefine Keep it short\naccept\n")

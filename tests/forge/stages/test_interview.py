@@ -24,6 +24,17 @@ def changes(*entries, **fields):
     return {"kind": "brief.changed", "changes": list(entries), **fields}
 
 
+def play_roles(model, roles):
+    play(model)
+    usual = model.answer
+
+    def answer(request):
+        role = roles.get(prompt_of(request).rpartition("Clause: ")[2].strip())
+        return {"role": role} if role else usual(request)
+
+    model.answer = answer
+
+
 @pytest.fixture
 def talk(forge):
     """An interview that ends where the answers do."""
@@ -35,15 +46,9 @@ def talk(forge):
     [
         ("Mr. Smith's invoices are left out", {}, ["Mr. Smith's invoices are left out"]),
         ("1. Only unpaid\n2. Oldest first", {}, ["Only unpaid", "Oldest first"]),
-        ("Be kind. No jokes.", {"requirements": ["be kind", "no jokes"]}, ["Be kind", "No jokes"]),
-        ("Be kind. No jokes.", {"requirements": ["Be kind", "jokes"]}, ["Be kind. No jokes"]),
-        ("Be kind. No jokes.", {"requirements": ["Be nice"]}, ["Be kind. No jokes"]),
-        ("Non c'est bon", {}, []),
-        ("No, that's everything", {}, []),
-        ("Leave it there", {"says": "finished"}, []),
-        ("I think we're good", {}, []),
-        ("Non merci, ça suffit", {}, []),
-        ("No UK", {}, ["No UK"]),
+        ("Be kind. No jokes. That's all", {}, ["Be kind", "No jokes"]),
+        ("Non c'est bon", {"is": "finished"}, []),
+        ("Under 80 words", {"is": "finished"}, ["Under 80 words"]),
     ],
 )
 def test_criteria_are_whole_spans_of_what_was_typed(talk, model, answer, heard, musts):
@@ -64,7 +69,7 @@ def test_i_dont_know_is_always_valid_in_french_too(talk):
 
 
 def test_a_job_on_tables_assumes_only_what_a_right_result_meets(talk, model):
-    play(model, job="calculate", rules=["cheapest first", "made up"])
+    play(model, job="calculate")
     brief = drafted(talk("no", need="List the offers under 3 euros, cheapest first, in under 100 words"))
     assert (brief["job"], assumed(brief)) == ("query", ["Every number comes from the inputs"])
     assert "in under 100 words" in statements(brief)
@@ -78,12 +83,11 @@ def test_prose_that_skips_rows_cannot_pass_on_its_numbers_alone(talk, model):
 
 def test_questions_that_the_data_raises_reach_the_context_and_can_be_answered_again(talk, model, tmp_path):
     (tmp_path / "in/offers.csv").write_text(INVOICES)
-    question = "Does Part paid count as paid?"
-    play(model, job="calculate", questions=["What is your favourite colour?", question])
-    events = talk("Yes", "no", "Q1: No", need="Total what is paid")
+    play(model, job="calculate", unclear=["Part paid"])
+    events = talk("Yes", "no", "Q1: No, nor drafts", need="Total what is paid")
     assert events.questions[:2] == ["data", "must"]
     contexts = [event["brief"]["context"] for event in events.all("brief.drafted")]
-    assert contexts == [f"{question} Yes", f"{question} No"]
+    assert contexts == ["Include status Part paid", "Not status Part paid, nor drafts"]
 
 
 def test_with_no_need_it_is_the_first_question_and_auto_cannot_make_one_up(forge):
@@ -115,7 +119,7 @@ def test_a_wrong_folder_is_put_right_in_an_answer_or_on_resume(forge, tmp_path):
 
 
 def test_what_is_beyond_the_product_is_said_before_any_question(talk, forge, model):
-    play(model, action="pay the supplier", send="e-mail it to me")
+    play_roles(model, {"pay the supplier": "act", "e-mail it to me": "send"})
     events = talk(need="List the offers every month, pay the supplier and e-mail it to me")
     told = [event["message"] for event in events.all("warning")]
     assert ["pay the supplier" in told[0], "every month" in told[1], "orkeon init" in told[2]] == [True] * 3
@@ -221,7 +225,7 @@ def test_the_answers_of_a_version_1_interview_are_kept(forge, talk):
 
 
 def test_the_briefs_schedule_is_the_promotions_until_it_is_removed(forge, model):
-    play(model, send="e-mail it to me")
+    play_roles(model, {"e-mail it to me": "send"})
     forge.auto(need=f"{NEED} and e-mail it to me")
     events = forge.promote()
     assert "daily@08:00" in events.one("notice")["message"]

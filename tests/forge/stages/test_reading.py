@@ -6,13 +6,11 @@ from hypothesis import strategies as st
 
 from orkeon.forge.stages.interview.calendar import recurrences
 from orkeon.forge.stages.interview.choosing import borne_out
-from orkeon.forge.stages.interview.doubts import doubts
+from orkeon.forge.stages.interview.clauses import orders, sentences, without
 from orkeon.forge.stages.interview.file_names import Named
 from orkeon.forge.stages.interview.reading import read_need
 from orkeon.forge.stages.interview.sources import Source, left_out
-from orkeon.forge.stages.interview.spans import Typed, without
 from orkeon.forge.survey import Survey, short
-from orkeon.grammar.ir import Brief
 from orkeon.grammar.words import words
 from orkeon.runtime.models.base import ModelInfo, ModelProfile, Reply
 from support.forge_model import plainest
@@ -23,16 +21,17 @@ STOCK = "item,count\nBolt,4\nNut,5\n"
 
 
 class RunsOn:
-    """A small model at its worst: it takes every source and the first of every choice."""
+    """A small model at its worst: it takes every source and the first of every choice, but for `heard`."""
 
     info = ModelInfo("test", "small", "here", 8192, False, ModelProfile(small=True))
 
-    def __init__(self):
-        self.requests = []
+    def __init__(self, heard):
+        self.requests, self.heard = [], heard
 
     def complete(self, request):
         self.requests.append(request)
         answer = plainest(request.schema)
+        answer |= self.heard.get(request.messages[1].text.removeprefix("Clause: "), {})
         if files := request.schema["properties"].get("files"):
             answer["files"] = files["items"]["enum"][: files["maxItems"]]
         return Reply(json.dumps(answer))
@@ -40,11 +39,11 @@ class RunsOn:
 
 @pytest.fixture
 def read(tmp_path):
-    def call(need, files, connected=()):
+    def call(need, files, connected=(), heard=None):
         for name, content in files.items():
             (tmp_path / name).parent.mkdir(exist_ok=True)
             (tmp_path / name).write_text(content)
-        call.survey, call.model = Survey(tmp_path, ()), RunsOn()
+        call.survey, call.model = Survey(tmp_path, ()), RunsOn(heard or {})
         return read_need(need, call.survey, connected, call.model)
 
     return call
@@ -76,6 +75,8 @@ def numbered(pattern, count, content="x"):
             ["offers*.csv"],
         ),
         ("Read each receipt", {**numbered("receipts/{}.txt", 3), "stock.csv": STOCK}, ["receipts"]),
+        ("Read each receipt", {**numbered("receipts/{}.jpg", 3), "stock.csv": STOCK}, ["receipts"]),
+        ("Read the scans", numbered("IMG_{}.png", 3), ["*.png"]),
         (
             "Compare the quotes",
             {"a.txt": "Quote from A", "b.txt": "Quote from B", "c.txt": "Menu"},
@@ -96,46 +97,61 @@ def test_a_pattern_never_takes_in_a_file_that_is_not_of_its_series(read):
 def test_among_thousands_of_files_the_prompt_stays_short(read):
     names = {f"{''.join(chr(97 + int(digit)) for digit in str(n))}.txt": "x" for n in range(2000)}
     assert read("Count the stock", names | {"zz/stock.csv": STOCK}).files[0] == "/workspace/zz/stock.csv"
-    assert len(read.model.requests[0].messages[1].text) < 400
+    assert len(read.model.requests[-1].messages[1].text) < 400
     assert left_out(["/workspace/zz/stock.csv"], read.survey) == ("/workspace/*.txt",)
 
 
 def test_what_has_one_possible_answer_is_not_asked(read):
-    assert (read("Write a haiku", {}).job, read.model.requests) == ("writing", [])
-    read("Count the bolts. A table, not Excel", {"stock.csv": STOCK})
-    assert list(read.model.requests[0].schema["properties"]) == ["job"]
+    read("Every Monday, count the bolts, at most 5 rows", {"stock.csv": STOCK})
+    assert [list(request.schema["properties"]) for request in read.model.requests] == [["role"], ["job"]]
 
 
 @pytest.mark.parametrize(
-    ("need", "wanted"),
-    [("Count them in an Excel sheet", "xlsx"), ("Pas de tableur", "markdown"), ("Count into a.docx", "docx")],
-)
-def test_the_format_is_one_that_the_need_asks_for(read, need, wanted):
-    assert read(need, {"stock.csv": STOCK}).output_format == wanted
-
-
-@pytest.mark.parametrize(
-    ("need", "work"),
+    ("need", "heard", "wanted"),
     [
-        ("Every Monday, count the stock and e-mail it to me.", "count the stock."),
-        ("Compte le stock chaque matin à 7h30 et envoie-le-moi par mail", "Compte le stock"),
-        ("E-mail me the stock every day", "E-mail me the stock"),
-        ("Offers sent by my supplier, for each day", "Offers sent by my supplier, for each day"),
+        ("Count them in an Excel sheet", {}, "xlsx"),
+        ("Pas de tableur", {"format": "no"}, "markdown"),
+        ("Count into a.docx", {}, "docx"),
+        ("Count stock.csv", {}, "markdown"),
     ],
 )
-def test_only_words_that_say_nothing_of_the_work_are_set_aside(read, need, work):
-    assert without(need, read(need, {"stock.csv": STOCK}).asides) == work
+def test_the_format_is_one_that_the_need_names(read, need, heard, wanted):
+    assert read(need, {"stock.csv": STOCK}, heard={need: heard}).parts.output_format == wanted
 
 
-def test_with_a_small_model_code_raises_the_question_that_the_data_holds(read):
-    read("x", {"a.csv": "invoice,status\nF1,Paid\nF2,Unpaid\nF3,Part paid\nF4,Paid\n"})
-    brief = Brief("List the unpaid invoices", files=("/workspace/a.csv",))
-    [question] = doubts(brief, read.survey, read.model)
-    assert question.text == "status also holds: Paid, Part paid. Which of these, if any, count as Unpaid?"
+@pytest.mark.parametrize(
+    ("need", "sending", "work"),
+    [
+        ("Every Monday, count the stock and e-mail it to me.", "e-mail it to me", "count the stock."),
+        (
+            "Compte tout chaque matin à 7h30 et envoie-le-moi par mail",
+            "envoie-le-moi par mail",
+            "Compte tout",
+        ),
+        (
+            "Count it. Send it to bo@example.org on Mondays",
+            "Send it to bo@example.org on Mondays",
+            "Count it.",
+        ),
+        ("E-mail me the stock every day", "E-mail me the stock every day", "E-mail me the stock"),
+        ("Count the stock and send me the top three", "send me the top three", ""),
+        ("Count the stock and sort it", "sort it", ""),
+        ("The weekly totals", "", ""),
+        ("Offers sent by my supplier, for each day", "Offers sent by my supplier", ""),
+    ],
+)
+def test_no_word_of_the_work_is_set_aside_whatever_the_model_takes_for_sending(read, need, sending, work):
+    parts = read(need, {"stock.csv": STOCK}, heard={sending: {"role": "send"}}).parts
+    assert (parts.sending, without(need, parts.asides)) == (sending, work or need)
 
 
-def test_a_small_model_is_overruled_where_the_need_or_the_data_leaves_no_doubt(read):
-    assert read("Which stock is new since yesterday?", {"stock.csv": STOCK}).job == "changes"
+def test_a_limit_or_a_tone_is_a_span_of_the_need(read):
+    need = "Write to Bo about the lease in under 100 words, warm and brief, and post it"
+    parts = read(need, {}, heard={"warm": {"role": "style"}, "post it": {"role": "send"}}).parts
+    assert parts.rules == ["in under 100 words", "warm and brief"]
+
+
+def test_a_small_models_pick_of_a_table_that_could_not_be_joined_is_dropped(read):
     unrelated = {"stock.csv": STOCK, "staff.csv": "name,price\nAna,1\n"}
     assert read("Count the stock items by price", unrelated).files == ("/workspace/stock.csv",)
 
@@ -166,9 +182,21 @@ def test_a_schedule_in_words(text, schedules):
     assert [found.schedule for found in recurrences(text)] == schedules
 
 
-@given(st.text("aÉœß ﬁ1\"«».'%", max_size=20), st.integers(0, 5), st.integers(1, 5))
-def test_a_quotation_comes_back_as_it_was_typed(text, start, length):
-    quoted = words(text)[start : start + length]
-    span = Typed.of(text).find(" ".join(quoted))
-    assert span in text
-    assert words(span) == quoted
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mr. Smith's invoices are left out.", ["Mr. Smith's invoices are left out"]),
+        ("1. Only unpaid\n2. Oldest first", ["Only unpaid", "Oldest first"]),
+        ("1) At most 5. No jokes 2) Sauf M. Durand", ["At most 5", "No jokes", "Sauf M. Durand"]),
+        ("Over 1,200.50, approx. ten; no more", ["Over 1,200.50, approx. ten", "no more"]),
+        ('Never says "Hi. Bye"', ['Never says "Hi. Bye"']),
+    ],
+)
+def test_sentences_are_cut_only_where_one_surely_ends(text, expected):
+    assert sentences(text) == expected
+
+
+@given(st.text("aÉœßM \n\"«».,:;'%", max_size=30))
+def test_orders_are_spans_of_the_text_and_lose_no_word(text):
+    assert all(order in text for order in orders(text))
+    assert words(" ".join(orders(text))) == words(text)
