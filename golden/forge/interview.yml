@@ -1,21 +1,134 @@
 arguments: ['Total the paid invoices every Friday at 5pm, as an Excel file']
-reading: {job: calculate, questions: [Does Part paid count as paid?]}
+reading: {job: calculate, unclear: [Part paid]}
 typed: |
   No
   Mr. Ames is left out
   no
   ?
 prompts: |
+  Read one clause of an office request. Reply in one line of JSON.
+  role: "report" if it is about what to find, work out, sort or write; "send" if it asks to send, e-mail or post the result; "act" if it orders you to really pay, buy, book, cancel, delete or call; "style" if it only sets the tone or length of a text.
+  when: the words that say how often to do the job, or "no" if they describe the data.
+  format: the file type wanted for the result, or "no" if it is refused or describes an input.
+  save_as: the file name given to the result, or "no" if it names an input.
+  limit: the words that limit the result itself, or "no".
+
+  Clause: List the late loans every Friday
+  {"role": "report", "when": "every Friday"}
+  Clause: mail it to me
+  {"role": "send"}
+  Clause: Members who borrow every week
+  {"role": "report", "when": "no"}
+  Clause: rachète-les
+  {"role": "act"}
+  Clause: Letters sent by readers
+  {"role": "report"}
+  Clause: Count the loans in the Excel export
+  {"role": "report", "format": "no"}
+  Clause: ton chaleureux
+  {"role": "style"}
+  Clause: envoie-la sur Slack le lundi
+  {"role": "send", "when": "lundi"}
+  Clause: Who must pay a fine in fnes.csv
+  {"role": "report", "save_as": "no"}
+  Clause: order more copies from the publisher
+  {"role": "act"}
+  Clause: Avertis-moi si un titre manque
+  {"role": "report"}
+  Clause: no spreadsheet
+  {"role": "report", "format": "no"}
+  Clause: save it as cards.docx
+  {"role": "report", "save_as": "cards.docx"}
+  Clause: Les prêts de chaque jour dans un classeur
+  {"role": "report", "when": "no", "format": "classeur"}
+  Clause: the due date
+  {"role": "report"}
+  Clause: Write a note to readers in at most 50 words
+  {"role": "report", "limit": "in at most 50 words"}
+  Clause: Règle les amendes en retard
+  {"role": "act"}
+  Clause: Sum up my new mail
+  {"role": "report"}
+  Clause: transmets-moi ça par courriel
+  {"role": "send"}
+  Clause: Order them by date
+  {"role": "report"}
+  Clause: renewal or complaint
+  {"role": "report"}
+  Clause: Écris un courriel aux retardataires
+  {"role": "report"}
+  Clause: achat ou don
+  {"role": "report"}
+  Clause: keep it formal
+  {"role": "style"}
+  Clause: Send me the list as a Word document
+  {"role": "send", "format": "Word document"}
+  Clause: Total the paid invoices every Friday at 5pm
+  {"role": {"type": "string", "enum": ["report", "send", "act"]}, "when": {"type": "string", "enum": ["every Friday at 5pm", "no"]}}
+
+  Read one clause of an office request. Reply in one line of JSON.
+  role: "report" if it is about what to find, work out, sort or write; "send" if it asks to send, e-mail or post the result; "act" if it orders you to really pay, buy, book, cancel, delete or call; "style" if it only sets the tone or length of a text.
+  when: the words that say how often to do the job, or "no" if they describe the data.
+  format: the file type wanted for the result, or "no" if it is refused or describes an input.
+  save_as: the file name given to the result, or "no" if it names an input.
+  limit: the words that limit the result itself, or "no".
+
+  Clause: List the late loans every Friday
+  {"role": "report", "when": "every Friday"}
+  Clause: mail it to me
+  {"role": "send"}
+  Clause: Members who borrow every week
+  {"role": "report", "when": "no"}
+  Clause: rachète-les
+  {"role": "act"}
+  Clause: Letters sent by readers
+  {"role": "report"}
+  Clause: Count the loans in the Excel export
+  {"role": "report", "format": "no"}
+  Clause: ton chaleureux
+  {"role": "style"}
+  Clause: envoie-la sur Slack le lundi
+  {"role": "send", "when": "lundi"}
+  Clause: Who must pay a fine in fnes.csv
+  {"role": "report", "save_as": "no"}
+  Clause: order more copies from the publisher
+  {"role": "act"}
+  Clause: Avertis-moi si un titre manque
+  {"role": "report"}
+  Clause: no spreadsheet
+  {"role": "report", "format": "no"}
+  Clause: save it as cards.docx
+  {"role": "report", "save_as": "cards.docx"}
+  Clause: Les prêts de chaque jour dans un classeur
+  {"role": "report", "when": "no", "format": "classeur"}
+  Clause: the due date
+  {"role": "report"}
+  Clause: Write a note to readers in at most 50 words
+  {"role": "report", "limit": "in at most 50 words"}
+  Clause: Règle les amendes en retard
+  {"role": "act"}
+  Clause: Sum up my new mail
+  {"role": "report"}
+  Clause: transmets-moi ça par courriel
+  {"role": "send"}
+  Clause: Order them by date
+  {"role": "report"}
+  Clause: renewal or complaint
+  {"role": "report"}
+  Clause: Écris un courriel aux retardataires
+  {"role": "report"}
+  Clause: achat ou don
+  {"role": "report"}
+  Clause: keep it formal
+  {"role": "style"}
+  Clause: Send me the list as a Word document
+  {"role": "send", "format": "Word document"}
+  Clause: as an Excel file
+  {"role": {"type": "string", "enum": ["report", "send", "act", "style"]}, "format": {"type": "string", "enum": ["Excel", "no"]}}
+
   Read an office request. Reply in one line of JSON.
-  job: "calculate" (filter, total, rank or match rows of tables), "watch" (report what is new or changed since last time), "extract" (read each message or document to label it or pull details into a table), "write" (prose: summary, letter, answer, comparison of documents).
+  job: "calculate" (filter, total, rank or match rows of tables), "watch" (report what is new, changed or different since last time), "extract" (read each message or document to label it or pull details into a table), "write" (one piece of prose: summary, letter, answer, comparison of documents).
   files: those needed, no others.
-  save_as: the file name given for the result, or "no" if it names an input.
-  format: the file type that the result must have, or "no" if it only describes an input.
-  repeat: the words saying when to run it again, or "no".
-  acts: "yes" if it asks you to really pay, buy, delete or call, "no" if only for a report.
-  send: quote the words asking to send the result to someone, or "".
-  action: quote any words asking you to act (pay, order, delete, call), or "".
-  rules: quote each condition that the result must meet, word for word.
 
   Files:
   - loans.csv: loan, member, branch, due, fee
@@ -24,11 +137,12 @@ prompts: |
   - catalogue.csv: title, author, shelf
   - letters/: 14 documents like "Dear librarian, I would"
   - bylaws.pdf: "Rules of the town library"
+  - my mailbox
   Request: How much did each branch take in fees?
   {"job": "calculate", "files": ["loans.csv"]}
   Request: Pour chaque suggestion, dis si elle porte sur les horaires ou sur les livres
   {"job": "extract", "files": ["suggestions.csv"]}
-  Request: Tell me what is new in the catalogue
+  Request: Summarise the new titles
   {"job": "watch", "files": ["catalogue.csv"]}
   Request: Rédige un mot aux lecteurs pour rappeler le règlement
   {"job": "write", "files": ["bylaws.pdf"]}
@@ -42,34 +156,87 @@ prompts: |
   {"job": "calculate", "files": ["loans.csv"]}
   Request: What are readers asking for? Sum it up in a few lines
   {"job": "write", "files": ["suggestions.csv"]}
+  Request: Relève les demandes et leur auteur dans les lettres
+  {"job": "extract", "files": ["letters/"]}
+  Request: List the loans added since yesterday
+  {"job": "watch", "files": ["loans.csv"]}
+  Request: Fais le point sur mes mails
+  {"job": "write", "files": ["my mailbox"]}
+  Request: les nouvelles amendes
+  {"job": "watch", "files": ["fines.csv"]}
   Request: Label the remarks as praise or complaint
   {"job": "extract", "files": ["suggestions.csv"]}
   Files:
   - invoices.csv: invoice, client, status, amount
   - lease.txt: "Lease of the workshop at"
-  Request: Total the paid invoices every Friday at 5pm, as an Excel file
-  {"job": {"type": "string", "enum": ["calculate", "watch", "extract", "write"]}, "files": {"type": "array", "items": {"type": "string", "enum": ["invoices.csv", "lease.txt"]}, "maxItems": 2}, "send": {"type": "string", "maxLength": 120}, "action": {"type": "string", "maxLength": 120}, "rules": {"type": "array", "items": {"type": "string", "maxLength": 200}, "maxItems": 6}}
+  Request: Total the paid invoices as an Excel file
+  {"job": {"type": "string", "enum": ["calculate", "watch", "extract", "write"]}, "files": {"type": "array", "items": {"type": "string", "enum": ["invoices.csv", "lease.txt"]}, "maxItems": 2}}
 
-  Before doing an office request, you may ask its author what the data leaves unclear. Reply in one line of JSON.
-  questions: short questions, in the request's language, each about a value or column below that could change the result, such as "Do orders marked Returned count as sales?". None if all is clear.
-  Columns:
-  - Invoice
-  - Client
-  - Status: Paid, Part paid
-  - Amount
-  Request: Total the paid invoices every Friday at 5pm, as an Excel file
-  {"questions": {"type": "array", "items": {"type": "string", "maxLength": 200}, "maxItems": 3}}
+  Before doing an office request, you may ask its author whether rows with some value should count. Reply in one line of JSON.
+  unclear: the borderline values, which a careful clerk could either count or leave out. None that plainly counts or plainly does not, and no names, places or categories.
 
-  A person was asked for more requirements on a report. Reply in one line of JSON.
-  says: "requirement" if the answer states something about the report, "finished" if they have nothing to add, "wait" if they only announce more.
-  requirements: quote each separate requirement, word for word.
+  Request: List the loans not returned
+  state: Out, Returned, Lost
+  branch: North, South
+  {"unclear": ["Lost"]}
+  Request: Nombre de prêts par agence
+  agence: Centre, Gare, Port
+  support: Livre, DVD
+  {"unclear": []}
+  Request: How much did we take in fees?
+  method: Card, Cash
+  outcome: Collected, Waived, Reversed
+  {"unclear": ["Waived", "Reversed"]}
+  Request: Les amendes non réglées
+  suivi: Réglée, Non réglée, Acompte versé
+  {"unclear": ["Acompte versé"]}
+  Request: Which members are in the North branch?
+  branch: East, North, South
+  plan: Adult, Child
+  {"unclear": []}
+  Request: Count the loans in each state
+  state: Out, Returned, Lost
+  {"unclear": []}
+  Request: Total the paid invoices every Friday at 5pm, as an Excel file
+  Status: Paid, Part paid
+  {"unclear": {"type": "array", "items": {"type": "string", "enum": ["Part paid"]}, "maxItems": 1}}
+
+  A person was asked what else a report must be or contain. Reply in one line of JSON.
+  is: "rule" if it says anything about the report, "finished" if they agree or have nothing to add, "more" if they only announce something.
+
+  Answer: Nope, we're done here
+  {"is": "finished"}
+  Answer: No jokes
+  {"is": "rule"}
+  Answer: Oui, encore une chose
+  {"is": "more"}
+  Answer: Ça me convient, merci
+  {"is": "finished"}
+  Answer: Fine, but only this year
+  {"is": "rule"}
+  Answer: Rien sur les salaires
+  {"is": "rule"}
+  Answer: Looks right to me
+  {"is": "finished"}
+  Answer: Wait, there is something
+  {"is": "more"}
+  Answer: Tout me va
+  {"is": "finished"}
+  Answer: Every single branch
+  {"is": "rule"}
+  Answer: er
+  {"is": "more"}
+  Answer: Short
+  {"is": "rule"}
+  Answer: Je ne vois rien d'autre
+  {"is": "finished"}
   Answer: Mr. Ames is left out
-  {"says": {"type": "string", "enum": ["requirement", "finished", "wait"]}, "requirements": {"type": "array", "items": {"type": "string", "maxLength": 200}, "maxItems": 8}}
+  {"is": {"type": "string", "enum": ["rule", "finished", "more"]}}
 terminal: |2
 
   A few short questions. "I don't know" is always a fine answer.
 
-  Does Part paid count as paid?
+  Some rows have "Part paid" in the column Status. Should they count?
 
   I propose to check this: Every number comes from the inputs. What else must be true for the result to be right?
 
@@ -80,9 +247,10 @@ terminal: |2
     Job         figures worked out from tables
     Inputs      invoices.csv
     Left out    lease.txt
+    Context     Not Status Part paid
     Result      xlsx
     Schedule    weekly@fri@17:00
-    Q1 Does Part paid count as paid? No
+    Q1 Some rows have "Part paid" in the column Status. Should they count? No
     A1 must: Every number comes from the inputs (assumed)
         checked in code: every number comes from the inputs, and from the row named beside it
     A2 must: Mr. Ames is left out

@@ -87,7 +87,7 @@ def test_questions_that_the_data_raises_reach_the_context_and_can_be_answered_ag
     events = talk("Yes", "no", "Q1: No, nor drafts", need="Total what is paid")
     assert events.questions[:2] == ["data", "must"]
     contexts = [event["brief"]["context"] for event in events.all("brief.drafted")]
-    assert contexts == ["Include status Part paid", "Not status Part paid, nor drafts"]
+    assert contexts == ['Including status "Part paid"', 'Excluding status "Part paid", nor drafts']
 
 
 def test_with_no_need_it_is_the_first_question_and_auto_cannot_make_one_up(forge):
