@@ -140,44 +140,36 @@ prompts: |
   {"is": "finished"}
   Answer: Non c'est bon
   {"is": {"type": "string", "enum": ["rule", "finished", "more"]}}
-
-  A person was asked what else a report must be or contain. Reply in one line of JSON.
-  is: "rule" if it says anything about the report, "finished" if they agree or have nothing to add, "more" if they only announce something.
-
-  Answer: Nope, we're done here
-  {"is": "finished"}
-  Answer: No jokes
-  {"is": "rule"}
-  Answer: Oui, encore une chose
-  {"is": "more"}
-  Answer: Ça me convient, merci
-  {"is": "finished"}
-  Answer: Fine, but only this year
-  {"is": "rule"}
-  Answer: Rien sur les salaires
-  {"is": "rule"}
-  Answer: Looks right to me
-  {"is": "finished"}
-  Answer: Wait, there is something
-  {"is": "more"}
-  Answer: Tout me va
-  {"is": "finished"}
-  Answer: Every single branch
-  {"is": "rule"}
-  Answer: er
-  {"is": "more"}
-  Answer: Short
-  {"is": "rule"}
-  Answer: Je ne vois rien d'autre
-  {"is": "finished"}
-  Answer: retirer A2
-  {"is": {"type": "string", "enum": ["rule", "finished", "more"]}}
 terminal: |2
 
   Quelques questions courtes. « Je ne sais pas » est toujours une bonne réponse.
 
   Je propose de vérifier ceci : en moins de 100 mots; Le résultat répond à la demande : Résume le bail lease.txt en moins de 100 mots; Chaque nombre vient des entrées. Que faut-il d'autre pour que le résultat soit juste ?
 
-  Autre chose d'indispensable ?
+  Brief
+    Objectif    Résume le bail lease.txt en moins de 100 mots
+    Travail     un texte rédigé
+    Entrées     lease.txt
+    Écartés     invoices.csv
+    Résultat    markdown
+    A1 exigé: en moins de 100 mots
+        vérifié par le code : moins de 100 mots
+    A2 exigé: Le résultat répond à la demande : Résume le bail lease.txt en moins de 100 mots (supposé)
+        aucun contrôle : il va au juge
+    A3 exigé: Chaque nombre vient des entrées (supposé)
+        vérifié par le code : chaque nombre provient de vos données, et de la ligne nommée à côté
 
-  Autre chose d'indispensable ?
+  Ce brief est-il juste ? Dites oui, ou modifiez-le : `A1 : autres mots`, `retirer A1`, `exigé : …`, `fichiers : …`, `?` pour la suite.
+
+  Brief
+    Objectif    Résume le bail lease.txt en moins de 100 mots
+    Travail     un texte rédigé
+    Entrées     lease.txt
+    Écartés     invoices.csv
+    Résultat    markdown
+    A1 exigé: en moins de 100 mots
+        vérifié par le code : moins de 100 mots
+    A3 exigé: Chaque nombre vient des entrées (supposé)
+        vérifié par le code : chaque nombre provient de vos données, et de la ligne nommée à côté
+
+  Ce brief est-il juste ? Dites oui, ou modifiez-le : `A1 : autres mots`, `retirer A1`, `exigé : …`, `fichiers : …`, `?` pour la suite.

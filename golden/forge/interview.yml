@@ -247,7 +247,7 @@ terminal: |2
     Job         figures worked out from tables
     Inputs      invoices.csv
     Left out    lease.txt
-    Context     Not Status Part paid
+    Context     Excluding Status "Part paid"
     Result      xlsx
     Schedule    weekly@fri@17:00
     Q1 Some rows have "Part paid" in the column Status. Should they count? No
