@@ -6,7 +6,7 @@ from attrs import frozen
 
 from orkeon.grammar.checks.description import describe
 from orkeon.grammar.checks.tree import Check
-from orkeon.grammar.texts import say, texts
+from orkeon.grammar.texts import Wording, joined, say, texts, translated
 from orkeon.runtime.grading.verdict import Result
 
 _SHOWN = 10
@@ -31,7 +31,7 @@ class Translator:
     language: str = "en"
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return say(self.language, f"evidence.{key}", **values)
+        return translated(Wording(f"evidence.{key}", **values), self.language)
 
     def advice(self, key: str, /, **values: object) -> str:
         return say(self.language, f"advice.{key}", **values) if key in texts("en", "advice") else ""
@@ -55,11 +55,13 @@ class Translator:
         return describe(check, self.language)
 
     def quote(self, text: str) -> str:
-        return say(self.language, "checks.quote", text=excerpt(text))
+        return translated(Wording("checks.quote", text=excerpt(text)), self.language)
 
     def listed(self, items: Iterable[str], separator: str = ", ") -> str:
         unique = list(dict.fromkeys(items))
-        shown = separator.join(unique[:_SHOWN])
+        shown = (
+            unique[0] if len(unique) == 1 else translated(joined(unique[:_SHOWN], separator), self.language)
+        )
         return self("and_more", items=shown, count=len(unique) - _SHOWN) if unique[_SHOWN:] else shown
 
     def quoted(self, items: Iterable[str]) -> str:
@@ -72,7 +74,7 @@ class Translator:
         result = worst(outcomes).result
         deciding = [outcome for outcome in outcomes if outcome.result == result]
         advice = " ".join(dict.fromkeys(outcome.advice for outcome in deciding if outcome.advice))
-        evidence = self.listed((outcome.evidence for outcome in deciding), self("semicolon"))
+        evidence = self.listed((outcome.evidence for outcome in deciding), "; ")
         return Outcome(result, evidence, advice, any(outcome.applies for outcome in deciding))
 
 

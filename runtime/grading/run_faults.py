@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from orkeon.grammar.texts import joined, translated
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.grading.context import Context
 from orkeon.runtime.grading.demands import NEGATION, file_names, plain
@@ -47,7 +48,7 @@ def run_faults(context: Context) -> Iterator[Fault]:
     for task, path in log.missing.items():
         yield fault("DELIVERABLE", path, task, file=path)
     if log.unread:
-        yield fault("UNREAD", " ".join(log.unread))
+        yield fault("UNREAD", translated(joined(log.unread, " "), context.language))
     if claim := _false_claim(context):
         yield fault("CLAIM", say.quote(claim[1]), file=claim[0])
 

@@ -1,12 +1,13 @@
 """A verdict, as stored in verdict.json."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from attrs import asdict, evolve, frozen
 
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import Kind
+from orkeon.grammar.texts import wording_from_json, wording_to_json
 
 Result = Literal["met", "unmet", "unverified"]
 
@@ -59,6 +60,9 @@ class Verdict:
     criteria: tuple[CriterionResult, ...] = ()
 
 
+Row = TypeVar("Row", CriterionResult, Finding)
+
+
 def conforms(score: float, findings: Iterable[Finding]) -> bool:
     return score >= PASS_MARK and all(finding.severity != "blocking" for finding in findings)
 
@@ -67,11 +71,25 @@ def to_json(verdict: Verdict) -> dict[str, Any]:
     return {
         "score": verdict.score,
         "passing": verdict.passing,
-        "findings": [asdict(finding, filter=lambda _, value: value != "") for finding in verdict.findings],
+        "findings": [_worded(asdict(one, filter=lambda _, value: value != "")) for one in verdict.findings],
         "suggestions": [asdict(suggestion) for suggestion in verdict.suggestions],
         "judge": verdict.judge,
-        "criteria": [asdict(criterion) for criterion in verdict.criteria],
+        "criteria": [_worded(asdict(criterion)) for criterion in verdict.criteria],
     }
+
+
+def _worded(row: dict[str, Any]) -> dict[str, Any]:
+    """With what lets a page say its texts in another language."""
+    wordings = {f"{name}Wording": wording_to_json(row.get(name, "")) for name in ("statement", "evidence")}
+    return row | {name: wording for name, wording in wordings.items() if wording}
+
+
+def _reworded(row: Row, data: Mapping[str, Any]) -> Row:
+    return evolve(
+        row,
+        statement=wording_from_json(row.statement, data.get("statementWording")),
+        evidence=wording_from_json(row.evidence, data.get("evidenceWording")),
+    )
 
 
 def from_json(data: Mapping[str, Any]) -> Verdict:
@@ -92,5 +110,10 @@ def from_json(data: Mapping[str, Any]) -> Verdict:
             "the stored verdict is damaged; try the team again to get a new one",
             Exit.FAILED,
         ) from error
+    verdict = evolve(
+        verdict,
+        findings=tuple(map(_reworded, verdict.findings, fields["findings"])),
+        criteria=tuple(map(_reworded, verdict.criteria, fields.get("criteria", ()))),
+    )
     score = min(1.0, max(0.0, verdict.score))
     return evolve(verdict, score=score, passing=verdict.passing and conforms(score, verdict.findings))

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from attrs import frozen
 
+from orkeon.grammar.texts import wording_to_json
 from orkeon.runtime.data.values import Table, Value
 
 StepKind = Literal["table", "query", "each", "task", "report"]
@@ -75,7 +76,12 @@ class StepLog:
         return isinstance(self.output, Table) and len(self.output.rows) < (self.row_count or 0)
 
     def to_json(self) -> dict[str, Any]:
-        details = {"recipe": list(self.recipe), "notes": list(self.notes), "rows": self.row_count}
+        details = {
+            "wording": wording_to_json(self.error),
+            "recipe": list(self.recipe),
+            "notes": list(self.notes),
+            "rows": self.row_count,
+        }
         return {
             "taskId": self.key,
             "agentRole": self.role,

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from orkeon.compiler.recipe.names import source_name
 from orkeon.grammar.paths import is_virtual
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.data.values import Row, Table
 from orkeon.runtime.steps.changes.news import News, TableNews, compare
@@ -39,8 +39,8 @@ def sound_news(old: Snapshot | None, now: Snapshot, key: Sequence[str] | None, n
     if not now.size and not now.lines and (old or now.tables or suffix(name) in _LINE_FORMATS):
         fault = "export_empty"
     if fault:
-        cause = say(job.language, f"steps.{fault}", name=name, was=old.size if old else 0, now=now.size)
-        raise StepFailed(f"{cause}; {say(job.language, 'steps.export_way_out')}", "RUN-EXPORT-SUSPECT")
+        cause = Wording(f"steps.{fault}", name=name, was=old.size if old else 0, now=now.size)
+        raise StepFailed(Wording("steps.bad_export", cause=cause), "RUN-EXPORT-SUSPECT")
     if old is None or not (tail := _missing_end(old, news, name)):
         return news
     table = news.tables[0].table
@@ -50,13 +50,13 @@ def sound_news(old: Snapshot | None, now: Snapshot, key: Sequence[str] | None, n
         return news  # another export ends at the very same row
     # One last row is far more often withdrawn than cut off. Several in a row are not.
     if len(tail) == 1 or (was_held and old.held_on < job.today.isoformat()):
-        return evolve(news, doubt=say(job.language, "steps.end_gone", **told))
+        return evolve(news, doubt=Wording("steps.end_gone", **told))
     rows = (*table.rows, *(fitted(row, table) for row in tail))
     whole = evolve(widened(now.tables[0], tail), rows=rows)
     kept = evolve(now, tables=(whole,), size=len(rows), held=len(tail), held_on=job.today.isoformat())
     changes = unmatched(news.tables[0].changes, (RowChange(row, None) for row in tail))
     held = TableNews(evolve(whole, key=table.key), changes)
-    return evolve(news, now=kept, tables=(held,), doubt=say(job.language, "steps.end_held", **told))
+    return evolve(news, now=kept, tables=(held,), doubt=Wording("steps.end_held", **told))
 
 
 def _missing_end(old: Snapshot, news: News, name: str) -> list[Row]:

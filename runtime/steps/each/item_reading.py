@@ -5,7 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 
 from orkeon.grammar.ir import EachStep
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import say, translated
 from orkeon.runtime.models.base import BadReply, ModelError, PromptTooLong
 from orkeon.runtime.steps.each.answering import Answers, Record
 from orkeon.runtime.steps.each.question import parts_of
@@ -28,7 +28,7 @@ def read_all(texts: Sequence[str], step: EachStep, answers: Answers) -> dict[str
     results = {}
     for text, own in parts.items():
         errors = [failures[part].message for part in own if part in failures]
-        doubts = [say(language, "each.failed", cause=errors[0][:200])] if errors else []
+        doubts = [say(language, "each.failed", cause=translated(errors[0], language)[:200])] if errors else []
         if len(own) > MAX_PARTS:
             results[text] = [Checked(doubts=[say(language, "each.too_long")])]
         elif len(errors) == len(own):

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from orkeon.grammar.ir import Column, EachStep
 from orkeon.grammar.steps import each_columns
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, say, translated
 from orkeon.runtime.data.currencies import currency_columns
 from orkeon.runtime.data.formats import plain_text
 from orkeon.runtime.data.units import unit_of
@@ -38,13 +38,14 @@ def run(step: EachStep, context: StepContext) -> StepResult:
     source, language = context.table(step.source), context.job.language
     total = len(source.rows)
     if total > MAX_ITEMS:
-        message = say(language, "each.too_many", name=step.source, count=total, limit=MAX_ITEMS)
+        message = Wording("each.too_many", name=step.source, count=total, limit=MAX_ITEMS)
         raise StepFailed(message, "RUN-INPUT-TOO-LARGE")
     items = list(source.rows)
-    notes, labels = [], context.labels
+    notes: list[str] = []
+    labels = context.labels
     if context.job.policy.trial and total > TRIAL_WHOLE:
         items = [items[at * total // TRIAL_SAMPLE] for at in range(TRIAL_SAMPLE)]
-        notes.append(say(language, "each.sample", count=len(items), total=total))
+        notes.append(Wording("each.sample", count=len(items), total=total))
         labels += (Note("sample", count=len(items), total=total),)
     lines = _lines(items, source, step, context)
     faults = dict(source.faults)
@@ -66,8 +67,9 @@ def run(step: EachStep, context: StepContext) -> StepResult:
         for index, line in enumerate(lines)
         for name, place in line.record.places.items()
     )
-    notes += _notes(lines, source, fields, language)
-    return StepResult(output, recipe_of(step, context, output), tuple(notes), labels, excerpts)
+    notes += _notes(lines, source, fields)
+    told = tuple(translated(note, language) for note in notes)
+    return StepResult(output, recipe_of(step, context, output), told, labels, excerpts)
 
 
 def _lines(items: list[Row], source: Table, step: EachStep, context: StepContext) -> list[_Line]:
@@ -127,8 +129,8 @@ def _with_currency(field: Column, lines: Sequence[_Line], faults: dict[str, str]
         own = record.currencies.get(field.name)
         has_its_column = any(unit_of(cell) == own for cell in record.cells.values() if isinstance(cell, str))
         if own and own != usual and not has_its_column:
-            faults[field.name] = say(
-                language, "each.mixed_currencies", field=heading(field), names=", ".join(currencies)
+            faults[field.name] = Wording(
+                "each.mixed_currencies", field=heading(field), names=", ".join(currencies)
             )
             record.doubts.append(
                 say(language, "each.rare_currency", field=heading(field), own=own, usual=usual)
@@ -149,12 +151,12 @@ def _with_amounts(output: Table, step: EachStep, lines: Sequence[_Line], earlier
     return evolve(output, columns=columns, amounts=(*earlier, *signed))
 
 
-def _notes(lines: Sequence[_Line], source: Table, fields: Sequence[Column], language: str) -> list[str]:
+def _notes(lines: Sequence[_Line], source: Table, fields: Sequence[Column]) -> list[str]:
     label = source.names.index(source.key[0]) if source.key else 0
     doubtful = list(dict.fromkeys(plain_text(line.item[label])[:40] for line in lines if line.record.doubts))
     names = ", ".join(doubtful[:_NAMED]) + ("…" if len(doubtful) > _NAMED else "")
-    notes = [say(language, "each.doubtful", count=len(doubtful), names=names)] if doubtful else []
+    notes: list[str] = [Wording("each.doubtful", count=len(doubtful), names=names)] if doubtful else []
     for field in fields:
         if count := sum(field.name not in line.record.cells for line in lines if not line.record.doubts):
-            notes.append(say(language, "each.not_found", field=heading(field), count=count))
+            notes.append(Wording("each.not_found", field=heading(field), count=count))
     return notes

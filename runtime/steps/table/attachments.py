@@ -11,14 +11,13 @@ from attrs import evolve, frozen
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import TableStep
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, say
 from orkeon.grammar.words import folded
 from orkeon.runtime.data.documents import reading
 from orkeon.runtime.data.limits import MAX_DOCUMENT_BYTES, Unreadable
 from orkeon.runtime.data.mail_authentication import failed_check
 from orkeon.runtime.data.mail_folder import Entry, MailFolder
 from orkeon.runtime.data.readers.mail import Attachment, parse_message
-from orkeon.runtime.data.refusals import refusal
 from orkeon.runtime.data.tables import located, read_tables
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.steps.changes.news import source_of
@@ -75,9 +74,9 @@ def read_attached(step: TableStep, job: Job) -> Reading:
     if known and reported and (newest is None or _date(newest[0]) < reported):
         table, earlier = known.tables[0], None
     elif newest is None and forged:
-        raise failure(job, "sources.forged", **_suspicion(forged[0]))
+        raise failure("sources.forged", **_suspicion(forged[0]))
     elif newest is None:
-        raise failure(job, "sources.no_attachment", name=step.source, part=step.part)
+        raise failure("sources.no_attachment", name=step.source, part=step.part)
     else:
         table, earlier = _table(*newest, step, job), None
         with suppress(OrkeonError):  # an earlier list that is unlike this one is no use
@@ -102,7 +101,7 @@ def attachments_of(entry: Entry, folder: MailFolder) -> list[Attachment]:
     """With those of any message that it forwards."""
     with reading(f"the message from {entry.sender}"):
         if entry.size > MAX_DOCUMENT_BYTES:
-            raise Unreadable(refusal("too_large_message", size=MAX_DOCUMENT_BYTES >> 20))
+            raise Unreadable(Wording("refusals.too_large_message", size=MAX_DOCUMENT_BYTES >> 20))
     data = folder.content(entry)
     with reading(f"the message from {entry.sender}"):
         found = list(parse_message(data).attachments) if data else []
@@ -144,7 +143,7 @@ def _versions(
 
 def _table(entry: Entry, attachment: Attachment, step: TableStep, job: Job) -> Table:
     # `part` names the attachment, so a workbook's sheet is told by the step's columns.
-    table = chosen(tables_attached(attachment, step), evolve(step, part=""), attachment.name, job)
+    table = chosen(tables_attached(attachment, step), evolve(step, part=""), attachment.name)
     return located(table, step.source, attachment.name, entry.date)
 
 

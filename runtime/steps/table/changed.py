@@ -10,7 +10,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import TableStep
 from orkeon.grammar.paths import is_virtual
 from orkeon.grammar.steps import changed_columns, gives_messages, is_mail
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.values import Cell, Origin, Row, Table
 from orkeon.runtime.sandbox.locations import files_at
 from orkeon.runtime.steps.changes.exports import sound_news, with_line_end
@@ -34,7 +34,7 @@ def what_changed(table: Table, step: TableStep, job: Job, earlier: Table | None 
     if gives_messages(step):
         return StepResult(table)  # its reader has already kept only the new ones
     if len(table.rows) > MAX_COMPARED_ROWS:
-        message = say(job.language, "steps.too_many_to_compare", name=step.source, limit=MAX_COMPARED_ROWS)
+        message = Wording("steps.too_many_to_compare", name=step.source, limit=MAX_COMPARED_ROWS)
         raise StepFailed(message, "RUN-INPUT-TOO-LARGE")
     # A contract with no key promised a table of changes with none.
     key = step.row_key or (None if step.documents or not step.columns else ())
@@ -43,25 +43,25 @@ def what_changed(table: Table, step: TableStep, job: Job, earlier: Table | None 
     if len(table.origins) == 1:
         now = with_line_end(now, file, job)
     if job.memory is None and job.policy.trial and table.rows:
-        return _for_a_trial(now, earlier or _earlier(table, file, step, job), key, job.language)
+        return _for_a_trial(now, earlier or _earlier(table, file, step, job), key)
     old = job.memory.find(now.source) if job.memory else None
     result = _result(sound_news(old, now, key, file, job), table.origins)
     if old:
         return result
-    return evolve(result, notes=(say(job.language, "steps.starting_point"),), labels=(Note("start", file),))
+    return evolve(result, notes=(Wording("steps.starting_point"),), labels=(Note("start", file),))
 
 
-def _for_a_trial(now: Snapshot, old: Table | None, key: tuple[str, ...] | None, language: str) -> StepResult:
+def _for_a_trial(now: Snapshot, old: Table | None, key: tuple[str, ...] | None) -> StepResult:
     table = now.tables[0]
     if old and (news := compare(evolve(now, tables=(old,)), now, key)).count:
         origin = old.origins[0]
         name = origin.part if is_mail(origin.source) else PurePosixPath(origin.source).name
-        note = say(language, "steps.compared_with", name=name)
+        note = Wording("steps.compared_with", name=name)
         return evolve(_result(news, (*table.origins, *old.origins)), notes=(note,))
     before, after = rehearsed(table, table.key if key is None else key)
     news = compare(evolve(now, tables=(before,)), evolve(now, tables=(after,)), key)
     file = table.origins[0].source if len(table.origins) == 1 else now.source.name
-    note = say(language, "steps.rehearsal")
+    note = Wording("steps.rehearsal")
     return evolve(_result(news, table.origins), notes=(note,), labels=(Note("rehearsal", file),))
 
 

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from orkeon.grammar.ir import Column
 from orkeon.grammar.names import nearest
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, joined
 from orkeon.grammar.words import folded
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.steps.failure import StepFailed
@@ -16,11 +16,11 @@ _ALSO = {"integer": "decimal", "decimal": "integer", "datetime": "date"}
 _LISTED = 8
 
 
-def under_contract(table: Table, contract: Sequence[Column], name: str, language: str) -> Table:
+def under_contract(table: Table, contract: Sequence[Column], name: str) -> Table:
     """The table with the contract's headings and units. Every fault is named at once."""
-    faults = [fault for column in contract if (fault := _fault(table, column, contract, language))]
+    faults = [fault for column in contract if (fault := _fault(table, column, contract))]
     if faults:
-        message = say(language, "steps.contract_broken", name=name, faults="; ".join(faults[:_LISTED]))
+        message = Wording("steps.contract_broken", name=name, faults=joined(faults[:_LISTED]))
         raise StepFailed(message, "RUN-CONTRACT-BROKEN")
     promised = {column.name: column for column in contract}
     columns = tuple(
@@ -32,30 +32,30 @@ def under_contract(table: Table, contract: Sequence[Column], name: str, language
     return evolve(table, columns=columns)
 
 
-def _fault(table: Table, expected: Column, contract: Sequence[Column], language: str) -> str:
+def _fault(table: Table, expected: Column, contract: Sequence[Column]) -> str:
     heading = expected.heading or expected.name
     if expected.name not in table.names:
         known = {column.name for column in contract}
         others = {own.name: own.heading or own.name for own in table.columns if own.name not in known}
         if not others:
-            return say(language, "steps.column_missing", column=heading)
+            return Wording("steps.column_missing", column=heading)
         close = nearest(expected.name, list(others))
         found = others[close] if close else ", ".join(list(others.values())[:_LISTED])
-        return say(language, "steps.column_renamed", column=heading, found=found)
+        return Wording("steps.column_renamed", column=heading, found=found)
     at = table.names.index(expected.name)
     column = table.columns[at]
     if column.type not in (expected.type, _ALSO.get(expected.type)):
         example = next((row[at] for row in table.rows if row[at] is not None), "")
-        kind = say(language, f"steps.type_{expected.type}")
-        cause = table.faults.get(column.name) or say(language, "steps.it_holds", value=str(example)[:60])
-        return say(language, "steps.column_type", column=heading, type=kind, cause=cause)
+        kind = Wording(f"steps.type_{expected.type}")
+        cause = table.faults.get(column.name) or Wording("steps.it_holds", value=str(example)[:60])
+        return Wording("steps.column_type", column=heading, type=kind, cause=cause)
     if expected.unit and column.unit and column.unit != expected.unit:
-        return say(language, "steps.column_unit", column=heading, unit=column.unit, expected=expected.unit)
+        return Wording("steps.column_unit", column=heading, unit=column.unit, expected=expected.unit)
     if expected.values:
         allowed = set(map(folded, expected.values))
         seen = column.values or dict.fromkeys(str(row[at]) for row in table.rows if row[at] is not None)
         if unseen := [value for value in seen if folded(value) not in allowed]:
             values = ", ".join(f'"{value[:60]}"' for value in unseen[:_LISTED])
             known_values = ", ".join(expected.values[:_LISTED])
-            return say(language, "steps.column_value", column=heading, values=values, known=known_values)
+            return Wording("steps.column_value", column=heading, values=values, known=known_values)
     return ""

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import TableStep
 from orkeon.grammar.steps import MAIL_COLUMNS, gives_news
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import say, translated
 from orkeon.runtime.data.documents import read_attachment, reading
 from orkeon.runtime.data.limits import MAX_DOCUMENT_BYTES
 from orkeon.runtime.data.mail_folder import Entry, MailFolder
@@ -65,7 +65,7 @@ def read_messages(step: TableStep, job: Job) -> Reading:
     if not gives_news(step):
         with mail_at(step.source, job) as folder:
             if len(numbers := folder.numbers()) > MOST_IN_ALL:
-                raise failure(job, "sources.too_many_messages", name=step.source, limit=MOST_IN_ALL)
+                raise failure("sources.too_many_messages", name=step.source, limit=MOST_IN_ALL)
             entries = _distinct(list(folder.entries(numbers)))
             return _reading([_row(entry, _content(entry, folder), step, job) for entry in entries], step, job)
     source = source_of(step.source, job)
@@ -158,7 +158,7 @@ def _row(entry: Entry, data: bytes | None, step: TableStep, job: Job) -> _Read:
         _addresses([message.sender]) if message and message.sender else entry.sender,
         _addresses(message.to) if message else "",
         subject,
-        "\n\n".join(filter(None, [*parts, *(f"[{gap}]" for gap in gaps)])),
+        "\n\n".join(filter(None, [*parts, *(f"[{translated(gap, job.language)}]" for gap in gaps)])),
         ", ".join(dict.fromkeys(names)),
     )
     return _Read((entry.date, *(cell or None for cell in cells)), gaps, scans)
@@ -182,4 +182,4 @@ def _reading(read: Sequence[_Read], step: TableStep, job: Job) -> Reading:
     scans = dict.fromkeys(origin for one in read for origin in one.scans)
     table = Table(step.key, columns, rows, origins=(Origin(step.source), *scans))
     notes = tuple(dict.fromkeys(gap for one in read for gap in one.gaps))
-    return Reading(under_contract(table, step.columns, step.source, job.language), notes=notes)
+    return Reading(under_contract(table, step.columns, step.source), notes=notes)

@@ -30,6 +30,6 @@ def database_table(step: TableStep, job: Job) -> Table:
         if name is None:
             listed = ", ".join(names[:_LISTED]) or "-"
             text = "sources.table_missing" if step.part else "sources.table_unnamed"
-            raise failure(job, text, name=source, part=step.part, parts=listed)
+            raise failure(text, name=source, part=step.part, parts=listed)
         table = database.read(name, step.columns)
-    return under_contract(table, step.columns, f"{source} ({name})", job.language)
+    return under_contract(table, step.columns, f"{source} ({name})")

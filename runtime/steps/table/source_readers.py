@@ -30,7 +30,7 @@ def read_source(step: TableStep, mounts: Mounts, policy: Policy | None = None) -
 def read(step: TableStep, job: Job) -> Reading:
     scheme = "" if step.source.startswith("/") else step.source.partition(":")[0].lower()
     if scheme not in READERS:
-        raise failure(job, "steps.source_unknown", name=step.source)
+        raise failure("steps.source_unknown", name=step.source)
     reading = READERS[scheme](step, job)
     return evolve(reading, table=evolve(reading.table, name=step.key))
 
@@ -48,19 +48,19 @@ def _read_url(step: TableStep, job: Job) -> Reading:
             (Origin(step.source, recognised=document.recognised),),
         )
     else:
-        table = chosen(tables_in(document, step.source, step.columns), step, step.source, job)
+        table = chosen(tables_in(document, step.source, step.columns), step, step.source)
     return Reading(table, document.gaps)
 
 
 def _read_files(step: TableStep, job: Job) -> Reading:
     files = list(files_at(step.source, job.mounts))
     if not files:
-        raise failure(job, "steps.source_empty", name=step.source)
+        raise failure("steps.source_empty", name=step.source)
     if step.newest:
         files = oldest_first(files, job.mounts)[-1:]
     if is_mail(step.source):
         if files != [step.source]:
-            raise failure(job, "sources.one_mbox", name=step.source)
+            raise failure("sources.one_mbox", name=step.source)
         return _read_mail(step, job)
     if step.documents:
         return _documents(files, step, job)
@@ -95,7 +95,7 @@ READERS: dict[str, Callable[[TableStep, Job], Reading]] = {
 def _table_in(file: str, step: TableStep, job: Job) -> Table:
     if file.lower().endswith(SQLITE_SUFFIXES):
         return _read_database(evolve(step, source=file), job).table
-    table = chosen(read_tables(file, job.mounts.readable(file), step.columns), step, file, job)
+    table = chosen(read_tables(file, job.mounts.readable(file), step.columns), step, file)
     part = table.origins[0].part if table.origins else ""
     return located(table, file, part, modified(file, job.mounts))
 

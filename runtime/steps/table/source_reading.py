@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from orkeon.grammar.ir import TableStep
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording
 from orkeon.grammar.words import folded
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.steps.changes.news import News
 from orkeon.runtime.steps.failure import StepFailed
-from orkeon.runtime.steps.job import Job
 from orkeon.runtime.steps.report import Note
 from orkeon.runtime.steps.table.contract import under_contract
 
@@ -32,23 +31,23 @@ class Reading:
     earlier: Table | None = None
 
 
-def chosen(tables: Sequence[Table], step: TableStep, name: str, job: Job) -> Table:
+def chosen(tables: Sequence[Table], step: TableStep, name: str) -> Table:
     if not tables:
-        raise failure(job, "steps.no_table", name=name)
+        raise failure("steps.no_table", name=name)
     names = ", ".join(table.name for table in tables)
     wanted = {column.name for column in step.columns}
     if step.part:
         fitting = [table for table in tables if folded(table.name) == folded(step.part)]
         # A workbook's only sheet is often named after the day of its export.
         if not fitting and not (len(tables) == 1 and wanted):
-            raise failure(job, "steps.part_missing", name=name, part=step.part, parts=names)
+            raise failure("steps.part_missing", name=name, part=step.part, parts=names)
         tables = fitting or tables
     elif len(tables) > 1:
         tables = [table for table in tables if table.rows and wanted <= set(table.names)]
         if len(tables) != 1:
-            raise failure(job, "steps.part_unnamed", name=name, parts=names)
-    return under_contract(tables[0], step.columns, name, job.language)
+            raise failure("steps.part_unnamed", name=name, parts=names)
+    return under_contract(tables[0], step.columns, name)
 
 
-def failure(job: Job, text: str, **values: object) -> StepFailed:
-    return StepFailed(say(job.language, text, **values), "RUN-SOURCE-UNREADABLE")
+def failure(key: str, /, **values: object) -> StepFailed:
+    return StepFailed(Wording(key, **values), "RUN-SOURCE-UNREADABLE")

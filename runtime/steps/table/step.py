@@ -1,11 +1,13 @@
 """Running a `table` step."""
 
+from collections.abc import Iterable
+
 from attrs import evolve
 
 from orkeon.compiler.recipe.names import source_name
 from orkeon.grammar.ir import EachStep, TableStep
 from orkeon.grammar.steps import gives_messages
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, translated
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.steps.context import StepContext, StepResult
 from orkeon.runtime.steps.job import Job
@@ -17,13 +19,16 @@ from orkeon.runtime.steps.wording import recipe_of
 
 
 def run(step: TableStep, context: StepContext) -> StepResult:
+    def told(texts: Iterable[str]) -> tuple[str, ...]:
+        return tuple(translated(text, context.job.language) for text in texts)
+
     reading = _latest(step, context)
     table = reading.table
-    context.unread += reading.gaps
+    context.unread += told(reading.gaps)
     steps = context.run.crew.steps
     # An `each` step lists the items that it could not read, so they need not stop the run.
     if not any(isinstance(other, EachStep) and other.source == step.key for other in steps):
-        context.unread += reading.unreadable
+        context.unread += told(reading.unreadable)
     if step.changes and not gives_messages(step):
         from orkeon.runtime.steps.table.changed import what_changed
 
@@ -32,16 +37,16 @@ def run(step: TableStep, context: StepContext) -> StepResult:
         result = StepResult(_as_promised(table, step, context.job), labels=reading.labels, news=reading.news)
     assert isinstance(result.output, Table)
     guessed = (part.text for part in table.set_aside if part.reason == "guessed")
-    doubts = [say(context.job.language, "tables.guessed", text=text) for text in dict.fromkeys(guessed)]
+    doubts: list[str] = [Wording("tables.guessed", text=text) for text in dict.fromkeys(guessed)]
     if result.news and result.news.doubt:
         doubts.append(result.news.doubt)
-    reading = evolve(reading, warnings=(*reading.warnings, *doubts))
-    for warning in reading.warnings:
+    warnings = told((*reading.warnings, *doubts))
+    for warning in warnings:
         context.emit("warning", message=warning)
     recipe = recipe_of(step, context, result.output)
-    notes = (*result.notes, *reading.unreadable, *reading.notes, *reading.warnings)
+    notes = told((*result.notes, *reading.unreadable, *reading.notes, *warnings))
     # Nobody watches a scheduled run, so its warnings must reach whoever reads the result.
-    labels = (*result.labels, *(Note("warning", text=warning) for warning in reading.warnings))
+    labels = (*result.labels, *(Note("warning", text=warning) for warning in warnings))
     return evolve(result, recipe=recipe, notes=notes, labels=labels)
 
 
@@ -56,7 +61,7 @@ def _latest(step: TableStep, context: StepContext) -> Reading:
     if not newer:
         return reading
     names = {"newer": source_name(newer), "name": source_name(step.source)}
-    return evolve(reading, warnings=(*reading.warnings, say(job.language, "sources.later_version", **names)))
+    return evolve(reading, warnings=(*reading.warnings, Wording("sources.later_version", **names)))
 
 
 def _as_promised(table: Table, step: TableStep, job: Job) -> Table:
