@@ -32,6 +32,7 @@ _LOGGED = (
     "exitCode",
     "code",
     "message",
+    "wording",
     "tokens",
     "nothingNew",
     "news",

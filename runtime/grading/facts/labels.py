@@ -15,7 +15,7 @@ from orkeon.runtime.grading.facts.stating import Tie, restates, same_unit
 _CLAUSE = re.compile(r"[,;|]|[.!?] (?=[A-ZÀ-Þ][a-zà-ÿ])|\s(?:and|but|plus|et|mais)\s")
 # What follows one of these only qualifies a label: a total including VAT is no VAT.
 _ASIDE = frozenset(stems_of("incl including excl excluding with without before after hors avec sans dont"))
-_NAME = re.compile(r"\b[A-ZÀ-Þ]\w+")
+_NAME = re.compile(r"\b[A-ZÀ-Þ]\w*")
 _BEFORE, _AFTER, _REACH, _SHORT = 5, 3, 200, 2
 
 
@@ -72,7 +72,7 @@ class Labels:
     def _is_foreign(self, said: Label, sources: Sequence[Figure]) -> bool:
         """`Penalty` and `Total discount` both say what the document does not. A clause may paraphrase."""
         around = frozenset().union(*(self._around.get(id(source), ()) for source in sources))
-        senses = set(map(sense, said.words))
+        senses = {sense(word) for word in said.words if word.isalpha()}
         foreign = senses - around - self._names - _plain_senses()
         return bool(foreign) and (len(senses) <= _SHORT or senses.isdisjoint(around))
 
@@ -138,7 +138,10 @@ def _beside(text: str, figures: Sequence[Figure], at: int) -> Label:
     # A rate stands between a label and its amount.
     earlier = [one.end for one in figures[max(0, at - 2) : at] if one.unit != "%" or figure.unit == "%"]
     start = max([0, figure.start - _REACH, *earlier])
-    before = _label(stems_of(_CLAUSE.split(text[start : figure.start])[-1]), slice(-_BEFORE, None))
+    lead = text[start : figure.start]
+    # In `under 10 left: Valve 7`, the word before the colon goes with the earlier figure.
+    lead = re.sub(r"^ \w+ ?: (?=[^\W\d])", "", lead) if earlier else lead
+    before = _label(stems_of(_CLAUSE.split(lead)[-1]), slice(-_BEFORE, None))
     end = figures[at + 1].start if at + 1 < len(figures) else len(text)
     behind, *rest = _CLAUSE.split(text[figure.end : min(end, figure.end + _REACH)])
     # Words that run up to the next figure are about that one.

@@ -160,14 +160,18 @@ class Analysis:
         if claim.figure.kind != "number" or not claim.measure:
             return Tie.WRONG
         columns: dict[object, list[Decimal]] = defaultdict(list)
-        for other, tie in earlier.items():
-            figure = other.figure
-            is_term = tie is Tie.RIGHT and figure.kind == "number" and not other.measure
-            if is_term and same_unit(figure.unit, claim.figure.unit):
-                columns[other.label, figure.unit, figure.step].append(figure.value)
-        divide = claim.measure == "average"
-        sums = (sum(ns, Decimal(0)) / (len(ns) if divide else 1) for ns in columns.values() if ns[1:])
-        return max((states(claim, total) for total in sums), default=Tie.WRONG)
+        # A sum is no surer than its least sure term.
+        for least in (Tie.RIGHT, Tie.LOOSE):
+            for other, tie in earlier.items():
+                figure = other.figure
+                is_term = tie is least and figure.kind == "number" and not other.measure
+                if is_term and same_unit(figure.unit, claim.figure.unit):
+                    columns[other.label, figure.unit, figure.step].append(figure.value)
+            divide = claim.measure == "average"
+            sums = (sum(ns, Decimal(0)) / (len(ns) if divide else 1) for ns in columns.values() if ns[1:])
+            if found := max((states(claim, total) for total in sums), default=Tie.WRONG):
+                return min(found, least)
+        return Tie.WRONG
 
     @cached_property
     def _bounds(self) -> list[Figure]:

@@ -54,7 +54,7 @@ def _whole_of(part: Decimal, later: Sequence[Labelled]) -> Labelled | None:
     for other in later:
         if not isinstance(other.value, Decimal):
             continue
-        ways = product(*((term, -term, 0) for term in terms))
+        ways = product(*((term, -term, Decimal(0)) for term in terms))
         if other.value > part > 0 and any(part + sum(way) == other.value for way in ways):
             return other
         terms.append(other.value)

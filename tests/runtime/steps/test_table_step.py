@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from orkeon.grammar.ir import Column, QueryStep, TableStep
+from orkeon.grammar.texts import translated
 from orkeon.runtime.sandbox.mounts import Mount, Mounts
 from orkeon.runtime.steps.table.source_readers import read_source
 from orkeon.runtime.tools.policy import Policy
@@ -32,7 +33,7 @@ def test_a_broken_contract_names_its_cause_and_the_way_out(office, content, caus
     office.write("a.csv", content)
     log = office.run(INVOICES)
     assert log.error_code == "RUN-CONTRACT-BROKEN"
-    assert cause in log.error and "Correct the file" in log.error
+    assert cause in log.error and "correct the file" in log.error
 
 
 @pytest.mark.parametrize(
@@ -120,4 +121,4 @@ def test_a_url_is_read_only_from_an_allowed_host(office, model):
 def test_a_refusal_is_in_the_briefs_language(office, name, content, cause):
     office.write(name, content)
     crew = crew_of(TableStep("t", f"/workspace/{name}"), QueryStep("q", "SELECT sum(prix) FROM t"))
-    assert cause in office.run(crew, language="fr").error
+    assert cause in translated(office.run(crew, language="fr").error, "fr")
