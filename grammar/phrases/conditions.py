@@ -178,7 +178,7 @@ def _emptiness(run: list[Tag], table: Shape) -> tuple[Condition, ...]:
 _IS = "(be )?(not )?(be )?"
 _OPERAND = "(number|date|today) "
 _FORMS: tuple[tuple[str, Callable[[list[Tag], Shape], tuple[Condition, ...]]], ...] = (
-    (f"column (list )?{_IS}value ((or|and) value )*", _category),
+    (f"column (list |per )?{_IS}value ((or|and) value )*", _category),
     ("(not )?value ((or|and) value )*column ", _category),
     ("(not )?value ((or|and) value )*", _category),
     ("(not )?value ", _category),

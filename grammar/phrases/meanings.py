@@ -19,6 +19,8 @@ from orkeon.grammar.phrases.vocabulary import EXACT, title_of
 
 _SUBJECT = "(row |column (row )?)"
 _COLUMNS = "column ((and )*column )*"
+# Two headings side by side may be one name that was not understood.
+_SHOWN = "column ((and )+column )*"
 
 
 @frozen
@@ -142,16 +144,23 @@ def _details(clause: Clause) -> tuple[Check, ...]:
         return tuple(clause.rule(rule, title_of(tag.value)) for tag in tags if tag.role == "column")
 
     nouns = clause.all("row", "column")
+    shown = f"((list )+{_SHOWN}(list )?|(?<=and ){_SHOWN}list )"
     if clause.is_predicate:
         return ()
     if clause.fits(f"(list )*(all )?{_SUBJECT}(list )*(and )?with {_COLUMNS}", "right input"):
         is_whole = clause.all("all") or clause.where
         return ((clause.every(),) if is_whole else ()) + each("shows", nouns[1:])
-    if clause.fits(f"(per )?all (list )?{_SUBJECT}(and )?(list )+{_COLUMNS}(list )?", "right input"):
+    if clause.fits(f"(per )?all (list )?{_SUBJECT}(and )?{shown}", "right input"):
         return each("shows", nouns[1:])
+    if clause.fits(f"(list )*asks all {_SUBJECT}column "):
+        return each("shows", nouns[1:])
+    if clause.fits(f"{_SHOWN}always list "):
+        return each("shows", nouns)
+    if clause.fits(f"no {_SHOWN}altered |{_SHOWN}not altered ", "list"):
+        return each("correct", nouns)
     if clause.fits(f"(all )?{_COLUMNS}((per |all |with )*row )?(right )+(row )?(input )?(right )?", "list"):
         return each("correct", nouns)
-    if clause.fits(f"{_COLUMNS}(per |all )+(row|column) ", "list right input") and clause.all("all"):
+    if clause.fits(f"{_SHOWN}(per |all )+(row|column) ", "list right input") and clause.all("all"):
         return each("shows", nouns[:-1])
     return ()
 

@@ -199,11 +199,13 @@ def _fit(said: list[str], column: Column, table: Shape) -> int | None:
     bare = [word for word in said if sense(word) not in _LABELS]
     if len(bare) == 1 and column.type in ("text", "integer") and column not in table.measures:
         rank = fit(bare, heading)
-    if not rank and column in table.measures and sense(said[1]) == "amount" and said[1] != "total":
+    if not rank and column in table.measures and sense(said[1]) in ("amount", "level") and said[1] != "total":
         rank = fit(said[:1], heading)
     if not rank and "date" in said and column.type in ("date", "datetime"):
         rank = fit(set(said) - {"date"}, heading)
     own = [word for word in said if word not in table.nouns]
-    if not rank and len(own) == 1 and own != ["total"] and (said[0] in table.nouns or column.type == "date"):
+    # In stock.csv, `stock level` is about the column Stock, and not about the reorder level.
+    is_noun = said[0] in table.nouns and not any(fit(said[:1], title_of(c)) == EXACT for c in table.measures)
+    if not rank and len(own) == 1 and own != ["total"] and (is_noun or column.type == "date"):
         rank = fit(own, heading)
     return rank

@@ -120,4 +120,6 @@ def _even_rows(sample: str, delimiter: str) -> int:
     if not split or (widths[0] == 1 and widths[1:].count(1) > split.total() + 2):
         return 0
     most = max(split.values())
-    return 0 if widths[0] == 1 and split.total() == 1 else most
+    # One row under a title is the header of an empty export, unless a sentence could split so.
+    is_prose = delimiter == "," or max(split) < 3
+    return 0 if widths[0] == 1 and split.total() == 1 and is_prose else most

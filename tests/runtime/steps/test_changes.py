@@ -117,6 +117,10 @@ def test_a_last_row_is_gone_at_once_with_a_doubt_unless_the_file_shows_its_end(o
     assert closed.news["gone"] == 2 and "cut" not in closed.output
 
 
+def test_a_title_and_a_header_are_no_starting_point(office):
+    assert "has no rows" in day(office, "Tarif\n\nRéf;Libellé;Prix\n").error
+
+
 def test_a_table_too_large_to_remember_is_refused(office, monkeypatch):
     monkeypatch.setattr("orkeon.runtime.steps.table.changed.MAX_COMPARED_ROWS", 39)
     assert day(office, LONG).error_code == "RUN-INPUT-TOO-LARGE"
