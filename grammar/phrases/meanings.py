@@ -69,7 +69,7 @@ def _measure(clause: Clause) -> tuple[Check, ...]:
     ignored = "list right input first last" if clause.all("right") else "list input"
     if len(kinds) != 1 or (clause.is_predicate and kinds != {"row count"}):
         return ()
-    if not clause.fits(f"{shape}|measure all column column ", ignored):
+    if not clause.fits(f"{shape}(and )?|measure all column column ", ignored):
         return ()
     rule, table = kinds.pop(), clause.table
     values = [column for column in clause.columns if column in table.measures]
@@ -173,6 +173,8 @@ def _selection(clause: Clause) -> tuple[Check, ...]:
         return (only,)
     subject = f"{_SUBJECT}?" if clause.where else _SUBJECT
     if clause.fits(f"(no|not) ({subject}omit |omit {subject})|omit (no|not) {subject}", "input"):
+        return (clause.every(),)
+    if not clause.where and clause.fits("no omit "):
         return (clause.every(),)
     if not clause.where:
         return (clause.every(),) if clause.fits(f"all {subject}|{subject}all ", rest) else ()
