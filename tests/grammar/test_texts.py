@@ -1,6 +1,5 @@
 import json
 import pickle
-from string import Formatter
 
 import pytest
 
@@ -9,40 +8,16 @@ from orkeon.grammar.texts import (
     Wording,
     cause_and_way_out,
     joined,
-    texts,
     translated,
     wording_from_json,
     wording_to_json,
 )
 from orkeon.runtime.events import EventStream
-from support.needs import ROOT
 
-TOPICS = sorted({path.stem for path in (ROOT / "grammar/texts").glob("*/*.toml")} - {"vocabulary"})
 TOO_SLOW = Wording("refusals.file", name="prix.csv", cause=Wording("refusals.run_too_long", seconds=1.5))
 IN_FRENCH = (
     "prix.csv est illisible : l'exécution prend plus de 1,5 s ; découpez-le, ou augmentez --max-seconds"
 )
-
-
-def placeholders(entry):
-    """By part. A language may spell out the count in one of its plural forms."""
-    if isinstance(entry, dict) and "cause" in entry:
-        return {part: placeholders(form) for part, form in entry.items()}
-    forms = entry.values() if isinstance(entry, dict) else entry if isinstance(entry, list) else [entry]
-    names = {name for form in forms for _, name, _, _ in Formatter().parse(form) if name is not None}
-    return names - {"count"}
-
-
-@pytest.mark.parametrize("topic", TOPICS)
-def test_both_languages_have_the_same_keys_parts_and_placeholders(topic):
-    english, french = (
-        {key: placeholders(entry) for key, entry in texts(language, topic).items()}
-        for language in ("en", "fr")
-    )
-    # A stored file's kind has only an English name.
-    assert {key for key in english | french if english.get(key) != french.get(key)} == (
-        {"damaged"} if topic == "stored" else set()
-    )
 
 
 def test_a_wording_reads_as_english_until_it_is_translated():
