@@ -12,6 +12,16 @@ from support.needs import ROOT
 # The vocabulary holds words to look for, which differ by language.
 TOPICS = sorted({path.stem for path in (ROOT / "grammar/texts").glob("*/*.toml")} - {"vocabulary"})
 FOR_A_TERMINAL = re.compile(r"(?<![\w-])--[a-z]|\borkeon (init|forge|run|doctor|schema)|pip install")
+# Only a command that was typed can meet these.
+TERMINAL_ONLY = {
+    "batch.needs_dask",
+    "batch.no_output",
+    "folders.not_compiled",
+    "forge.not_paused",
+    "sessions.listed",
+}
+# By Studio's page, by the system's errors, by SQL's parser and by a check's operator.
+NAMED_ELSEWHERE = ("studio.", "system.", "recipe_sql.", "checks.is ", "checks.date ")
 
 
 @cache
@@ -75,14 +85,15 @@ def test_a_key_in_the_source_exists_and_is_given_its_values():
 def test_no_key_is_unused():
     """A key is written whole, or its topic has a helper that takes the name, or a pattern makes it."""
     literals, patterns = source().literals, source().patterns
-    families = [one for one in patterns if re.fullmatch(r"[\w .*]+", one) and re.search(r"\w[_ ]\*|\*_\w", one)]
+    families = [
+        one for one in patterns if re.fullmatch(r"[\w .*]+", one) and re.search(r"\w[_ ]\*|\*_\w", one)
+    ]
     made = re.compile("|".join(re.escape(one).replace(r"\*", ".+") for one in families))
     script = "".join(path.read_text("utf-8") for path in (ROOT / "studio/static").rglob("*.js"))
 
     def is_used(key):
         topic, _, name = key.partition(".")
-        # Studio's own tests cover its topic. The system names its errors.
-        if topic in ("studio", "system") or key in literals or key in script or made.fullmatch(key):
+        if key.startswith(NAMED_ELSEWHERE) or key in literals or key in script or made.fullmatch(key):
             return True
         return f"{topic}.*" in patterns and (name in literals or made.fullmatch(name))
 
@@ -92,7 +103,7 @@ def test_no_key_is_unused():
 
 def test_a_page_is_never_sent_to_a_terminal():
     faults = set()
-    for key in {key for name, key, _ in source().calls if name == "Wording"}:
+    for key in {key for name, key, _ in source().calls if name == "Wording"} - TERMINAL_ONLY:
         for entry in (parts(catalogue(language)[key]) for language in LANGUAGES):
             shown = [*forms(entry.get("page", entry["cause"])), *forms(entry.get("way_out", ""))]
             faults |= {key for text in shown if FOR_A_TERMINAL.search(text)}
