@@ -1,9 +1,11 @@
 """The words that say what a figure of prose is, such as `VAT` in `VAT (20%): 24.00`."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 from attrs import frozen
 
@@ -12,7 +14,8 @@ from orkeon.runtime.grading.facts.claims import Claim
 from orkeon.runtime.grading.facts.figures import Figure, scan
 from orkeon.runtime.grading.facts.stating import Tie, restates, same_unit
 
-_CLAUSE = re.compile(r"[,;|]|[.!?] (?=[A-ZÀ-Þ][a-zà-ÿ])|\s(?:and|but|plus|et|mais)\s")
+_SENTENCE_END = re.compile(r"[.!?] (?=[A-ZÀ-Þ][a-zà-ÿ])")
+_CLAUSE = re.compile(rf"[,;|]|{_SENTENCE_END.pattern}|\s(?:and|but|plus|et|mais)\s")
 # What follows one of these only qualifies a label: a total including VAT is no VAT.
 _ASIDE = frozenset(stems_of("incl including excl excluding with without before after hors avec sans dont"))
 _NAME = re.compile(r"\b[A-ZÀ-Þ]\w*")
@@ -39,15 +42,19 @@ class Labels:
     def __init__(self, lines: Sequence[tuple[str, Sequence[Figure]]]) -> None:
         self._of: dict[int, Label] = {}
         self._by_sense: dict[str, list[tuple[Figure, Label]]] = defaultdict(list)
-        # The senses of the words on a figure's line and on the one above.
+        # The senses of the words in a figure's sentence and on the line above.
         self._around: dict[int, frozenset[str]] = {}
+        self._figures: list[Figure] = []
         self._names = {word for line, _ in lines for name in _NAME.findall(line) for word in _senses(name)}
         above = ""
         for line, figures in lines:
             values = _values(figures)
-            around = _senses(f"{above} {line}") if values else frozenset()
+            starts = [0, *(end.end() for end in _SENTENCE_END.finditer(line))] if values else []
+            sentences = [_senses(f"{above} {line[a:b]}") for a, b in pairwise([*starts, len(line)])]
             for figure, (own, possible) in zip(values, _of_line(line, values, above), strict=True):
+                around = sentences[bisect(starts, figure.start) - 1]
                 self._of[id(figure)], self._around[id(figure)] = own, around
+                self._figures.append(figure)
                 for word in set(map(sense, possible.words)):
                     self._by_sense[word].append((figure, possible))
             if line.strip():
@@ -73,8 +80,11 @@ class Labels:
         """`Penalty` and `Total discount` both say what the document does not. A clause may paraphrase."""
         around = frozenset().union(*(self._around.get(id(source), ()) for source in sources))
         senses = {sense(word) for word in said.words if word.isalpha()}
-        foreign = senses - around - self._names - _plain_senses()
-        return bool(foreign) and (len(senses) <= _SHORT or senses.isdisjoint(around))
+        elsewhere = senses - around - _plain_senses()
+        if elsewhere and senses.isdisjoint(around):
+            others = (self._around[id(other)] for other in self._figures if _is_like(other, sources[0]))
+            return not elsewhere <= self._names or not all(map(elsewhere.isdisjoint, others))
+        return len(senses) <= _SHORT and not elsewhere <= self._names
 
     def _is_singled_out(self, claim: Claim, said: Label, sources: Sequence[Figure], rival: Figure) -> bool:
         """Of two figures with the same label, the words around them must say which is meant."""

@@ -28,6 +28,7 @@ _SHORTEST_PHRASE = 3
 _STEM = 5
 _LONGEST_EXCERPT = 200
 _LONGEST_LABEL = 80
+_TRAILING_LABEL = re.compile(r"(?: [^\W\d]+){1,3}(?=[,;]|\.(?:\s|$))")
 
 
 @frozen
@@ -67,7 +68,7 @@ class ItemText:
             other = rival_of(days.get(found.position or 0), field, self._labelled(self._dates))
         else:
             return ""
-        return " ".join(f"{other.label[-40:]} {other.text}".split()) if other else ""
+        return other.label[-60:] if other else ""
 
     @cached_property
     def _amounts(self) -> list[Labelled]:
@@ -88,8 +89,10 @@ class ItemText:
             before = self._text[max(last, start - _LONGEST_LABEL) : start]
             # A label may have the line above to itself.
             label = re.split(r"\n|[.;] (?=[A-ZÀ-Þ][a-z])", before.rstrip())[-1]
-            found.append(Labelled(value, self._text[start:end], label))
-            last = end
+            # In `86.10 before tax, 103.32 in all`, it comes after its figure.
+            after = _TRAILING_LABEL.match(self._text, end)
+            last = after.end() if after else end
+            found.append(Labelled(value, " ".join(f"{label} {self._text[start:last]}".split())))
         return found
 
     def line_at(self, position: int) -> tuple[int, str]:

@@ -15,10 +15,9 @@ _TERMS = 4
 
 @frozen
 class Labelled:
-    """An amount or a date of the item, with the words that lead up to it on its line."""
+    """An amount or a date of the item, and the passage that gives it with the words that name it."""
 
     value: object
-    text: str
     label: str
 
 
@@ -36,10 +35,15 @@ def rival_of(value: object, field: Column, others: Sequence[Labelled]) -> Labell
     # A subtotal has many names, so any part may be the one that is wanted.
     if own and named and not any(fits(one) or (wants_a_part and _is_part(one.label)) for one in own):
         return named[-1]
-    if own and isinstance(value, Decimal) and sense("total") in wanted and not wants_a_part:
-        last = max(at for at, other in enumerate(others) if other.value == value)
-        return _whole_of(value, others[last + 1 : last + _TERMS + 2])
-    return None
+    if not (own and isinstance(value, Decimal) and sense("total") in wanted) or wants_a_part:
+        return None
+    later = others[max(at for at, other in enumerate(others) if other.value == value) + 1 :]
+    larger = [other for other in later if isinstance(other.value, Decimal) and other.value > value]
+    is_total = any("total" in stems_of(one.label) and not _is_part(one.label) for one in own)
+    if larger and all(_is_part(one.label) for one in own):
+        return larger[-1]
+    totals = [other for other in larger if "total" in stems_of(other.label) and fits(other)]
+    return totals[-1] if totals and not is_total else _whole_of(value, later[: _TERMS + 1])
 
 
 def _is_part(label: str) -> bool:

@@ -43,6 +43,8 @@ def messages(office, count):
         (TOTAL, BILL, "100.00", "100.00", 'also gives "Total incl. VAT 120.00"'),
         (TOTAL, BILL, "20.00", "20.00", "may be the wrong one"),
         (TOTAL, BILL, "120.00", "120.00", ""),
+        (TOTAL, "It is €86.10 before tax, €103.32 in all.", "86.10", "86.10", "€103.32 in all"),
+        (TOTAL, "Pens, amount 12.00\nTotal 45.00", "12.00", "12.00", "Total 45.00"),
         (Column("vat", "decimal"), BILL, "120.00", "120.00", 'also gives "VAT 20% 20.00"'),
         (Column("total_excl_vat", "decimal"), BILL, "100.00", "100.00", ""),
         (TOTAL, "Total HT 450,00 €\nRemise 50,00 €\nTotal TTC\n400,00 €", "450,00", "450.00", "400,00 €"),

@@ -27,6 +27,7 @@ FILES = {
     "facture.txt": "Total HT : 450,00 €\nTVA 20 % : 90,00 €\nTotal TTC : 540,00 €\n",
     "columns.txt": "Net amount   VAT   Total\n300.00   60.00   360.00\n\nDeposit\n75.00\n",
     "menu.txt": "Soup\nPrice: 4.50\n\nPie\nPrice: 7.25\n",
+    "move.txt": "We can do the move for £2,400. Packing is extra, at £350.",
     "lease.txt": "The lease starts on 1 May 2026 and ends on 30 April 2027.",
     "notes.txt": "Ana said: the stand is booked for good. See https://fair.example/stands/12.",
     "header.csv": "product,price\n",
@@ -191,6 +192,13 @@ CASES = [
         ["Le total TTC est de 540,00 €, dont 90,00 € de TVA.", "Montant HT : 450,00 €", "Total : 540 €"],
         [],
         ["Total TTC : 450,00 €", "La TVA est de 540,00 €.", "Total : 450,00 €", "Acompte : 90,00 €"],
+    ),
+    (
+        "numbers from inputs",
+        "move.txt",
+        ["The move costs £2,400, and packing costs £350."],
+        [],
+        ["Packing: £2,400", "The move costs £350."],
     ),
     (
         "numbers from inputs",
