@@ -6,7 +6,7 @@ from functools import cached_property
 from attrs import define
 
 from orkeon.grammar.ir import Brief
-from orkeon.grammar.paths import fill, within
+from orkeon.grammar.paths import fill, is_virtual, within
 from orkeon.grammar.phrases.vocabulary import title_of
 from orkeon.runtime.data.formats import plain_text
 from orkeon.runtime.data.values import Document, Table
@@ -94,7 +94,7 @@ class Judge:
         found: dict[str, Document] = {}
         checks = (check for criterion in self.brief.acceptance for check in criterion.checks)
         for name in dict.fromkeys([*self.brief.files, *file_names(" ".join([self.context.asked, *checks]))]):
-            inside = [path for path in inputs.mounted_paths() if name.startswith("/") and within(path, name)]
+            inside = [path for path in inputs.mounted_paths() if is_virtual(name) and within(path, name)]
             for path in inside or [name]:
                 with suppress(InputError):
                     found |= inputs.documents(path)

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from orkeon.grammar.checks import tree
 from orkeon.grammar.checks.description import unit_name
-from orkeon.grammar.paths import fill
+from orkeon.grammar.paths import OUTPUT, fill, is_under
 from orkeon.runtime.grading.checks import wording_checks
 from orkeon.runtime.grading.checks.counts import count
 from orkeon.runtime.grading.checks.language import language
@@ -173,5 +173,5 @@ def _within(file: str, check: tree.Check, context: Context) -> Outcome:
     if paths := matching(file, context.log.deliverables):
         return context.say.all_of([_whole(check, context.outputs[path], context) for path in paths])
     # An output judged alone has no path, and a bare name may be an input's.
-    was_due = context.log.sources is not None and file.startswith("/output/")
+    was_due = context.log.sources is not None and is_under(file, OUTPUT)
     return context.say.outcome("unmet" if was_due else "unverified", "not_delivered", file=file)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from attrs import define, field
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.paths import is_virtual
 from orkeon.grammar.words import folded
 from orkeon.runtime.data.values import Document, Table
 from orkeon.runtime.engine.log import RunLog
@@ -86,7 +87,7 @@ class Inputs:
         read = dict(self.log.sources or {})
         if paths := matching(file, read):
             return {path: read[path] for path in paths}
-        exact = self.mounts and file.startswith("/") and self.mounts.exists(file)
+        exact = self.mounts and is_virtual(file) and self.mounts.exists(file)
         paths = [file] if exact else matching(file, self.mounted_paths())
         if not paths:
             raise InputError("no_such_input", bool(self.mounts) or self.log.sources is not None, file=file)

@@ -8,9 +8,10 @@ from attrs import evolve, frozen
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import TableStep
 from orkeon.grammar.steps import MAIL_COLUMNS, gives_news
-from orkeon.grammar.texts import say, translated
+from orkeon.grammar.texts import Wording, say, translated
 from orkeon.runtime.data.documents import read_attachment, reading
 from orkeon.runtime.data.limits import MAX_DOCUMENT_BYTES
+from orkeon.runtime.data.mail_authentication import failed_check
 from orkeon.runtime.data.mail_folder import Entry, MailFolder
 from orkeon.runtime.data.readers.mail import Address, Message, parse_message
 from orkeon.runtime.data.values import Origin, Row, Table
@@ -59,6 +60,8 @@ class _Read:
     gaps: list[str]
     # Its attachments that were read from pictures.
     scans: list[Origin]
+    # That its sender may be forged.
+    warning: str
 
 
 def read_messages(step: TableStep, job: Job) -> Reading:
@@ -161,7 +164,11 @@ def _row(entry: Entry, data: bytes | None, step: TableStep, job: Job) -> _Read:
         "\n\n".join(filter(None, [*parts, *(f"[{translated(gap, job.language)}]" for gap in gaps)])),
         ", ".join(dict.fromkeys(names)),
     )
-    return _Read((entry.date, *(cell or None for cell in cells)), gaps, scans)
+    check = failed_check(entry.header)
+    warning = (
+        Wording("sources.forged_message", subject=subject, sender=cells[0], check=check) if check else ""
+    )
+    return _Read((entry.date, *(cell or None for cell in cells)), gaps, scans, warning)
 
 
 def _parsed(data: bytes | None) -> Message | None:
@@ -182,4 +189,5 @@ def _reading(read: Sequence[_Read], step: TableStep, job: Job) -> Reading:
     scans = dict.fromkeys(origin for one in read for origin in one.scans)
     table = Table(step.key, columns, rows, origins=(Origin(step.source), *scans))
     notes = tuple(dict.fromkeys(gap for one in read for gap in one.gaps))
-    return Reading(under_contract(table, step.columns, step.source), notes=notes)
+    warnings = tuple(one.warning for one in read if one.warning)
+    return Reading(under_contract(table, step.columns, step.source), notes=notes, warnings=warnings)

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Column, TableStep
-from orkeon.grammar.paths import searched_folder
+from orkeon.grammar.paths import is_virtual, searched_folder
 from orkeon.grammar.steps import DOCUMENT_COLUMNS, is_mail
 from orkeon.runtime.data.documents import read_document
 from orkeon.runtime.data.keys import key_of
@@ -28,7 +28,7 @@ def read_source(step: TableStep, mounts: Mounts, policy: Policy | None = None) -
 
 
 def read(step: TableStep, job: Job) -> Reading:
-    scheme = "" if step.source.startswith("/") else step.source.partition(":")[0].lower()
+    scheme = "" if is_virtual(step.source) else step.source.partition(":")[0].lower()
     if scheme not in READERS:
         raise failure("steps.source_unknown", name=step.source)
     reading = READERS[scheme](step, job)

@@ -122,3 +122,12 @@ def test_a_refusal_is_in_the_briefs_language(office, name, content, cause):
     office.write(name, content)
     crew = crew_of(TableStep("t", f"/workspace/{name}"), QueryStep("q", "SELECT sum(prix) FROM t"))
     assert cause in translated(office.run(crew, language="fr").error, "fr")
+
+
+def test_a_message_that_failed_authentication_is_named_in_the_report(office):
+    message = "From a@b.example Mon Mar  2 09:00:00 2026\n{}From: a@b.example\nSubject: {}\n\nHello\n\n"
+    forged = message.format("Authentication-Results: mx; dmarc=fail\n", "New bank details")
+    office.write("m.mbox", message.format("", "Order") + forged)
+    log = office.run(crew_of(TableStep("t", "/workspace/m.mbox")))
+    [note] = log.notes
+    assert "New bank details" in note.text and "may be forged" in note.text and len(rows_of(log)) == 2
