@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from orkeon.cli.main import run
+from orkeon.runtime.models import waking
 from support.model_server import ModelServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -19,6 +20,10 @@ def private_user_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("user")
     for name in ("CONFIG", "DATA", "STATE"):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+    # Errors are said in the language of the locale.
+    monkeypatch.delenv("LC_ALL", raising=False)
+    monkeypatch.delenv("LC_MESSAGES", raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")
     for name in list(os.environ):
         if name.startswith("ORKEON_") and name != "ORKEON_TEST_DATA":
             monkeypatch.delenv(name)
@@ -29,6 +34,13 @@ def quick_asserts(request, monkeypatch):
     """pytest-golden's hook has every passing assert described, and uses that only to update goldens."""
     if not request.config.getoption("--update-goldens") or request.node.get_closest_marker("hypothesis"):
         monkeypatch.setattr("_pytest.assertion.util._assertion_pass", None)
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    """No test cuts the power, and a loopback server that is down will not start by itself."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    monkeypatch.setattr(waking, "STARTING_SECONDS", 0)
 
 
 @pytest.fixture

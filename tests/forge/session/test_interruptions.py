@@ -36,7 +36,6 @@ def test_a_session_resumes_after_an_interruption_at_every_write(
 ):
     """Every file lands through os.replace. After a kill or on a full disk, no later write lands either."""
     model.answer, replace = refined_once, os.replace
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     start = ("forge", NEED, "--read", "in", "--auto")
     # The faults share the writes out between them.
     for limit in count(FAULTS.index(fault), len(FAULTS)):

@@ -13,7 +13,6 @@ from orkeon.runtime.models import wire
 from orkeon.runtime.models.base import Message, ModelError, Request
 from orkeon.runtime.models.connect import connect, ensure_reachable
 from orkeon.runtime.models.recording import record
-from orkeon.runtime.models.waking import STARTING_SECONDS
 from orkeon.runtime.settings import load_settings, settings_path
 from support.model_server import ModelServer, Raw
 
@@ -152,11 +151,12 @@ def test_a_slow_reply_is_announced(model, monkeypatch):
 
 
 def test_an_unattended_run_waits_for_its_server_but_not_for_ever(model, waits, monkeypatch):
+    monkeypatch.setattr("orkeon.runtime.models.waking.STARTING_SECONDS", 20)
     model.shutdown()
     model.server_close()
     with pytest.raises(OrkeonError, match="cannot reach"):
         ensure_reachable(connect(load_settings().model, unattended=True))
-    assert STARTING_SECONDS <= sum(waits) <= STARTING_SECONDS + wire.LONGEST_PAUSE
+    assert 20 <= sum(waits) <= 20 + wire.LONGEST_PAUSE
     started = []
 
     def start_late(seconds):
