@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from orkeon.runtime.models.fences import fenced_blocks
+
 # A tag between backticks is being talked about, not used.
 _REASONING_TAG = re.compile(r"(?<!`)<(/?)think(?:ing)?>|<(/?)think(?:ing)?>(?!`)", re.IGNORECASE)
-_FENCED = re.compile(r"^[ \t]*```[^\n`]*\n((?:(?!^[ \t]*```).)*)^[ \t]*```", re.DOTALL | re.MULTILINE)
 _JSON_START = re.compile(r"""\{\s*(?:["'}]|\w+\s*:)|\[\s*(?:[\[\]{"\d-]|true|false|null)""")
 _BRACKET_OR_STRING = re.compile(r'[\[\]{}]|"(?:[^"\\]|\\.)*+"?', re.DOTALL)
 _TOKEN = re.compile(r"[A-Za-z]{1,6}|\n|\s{2,8}|\S")
@@ -42,7 +43,7 @@ def extract_json(text: str) -> Any:
 
     Raises ValueError when there is none. A piece of a broken value is never taken for the value.
     """
-    for candidates in ([text], _FENCED.findall(text), _bracketed(text)):
+    for candidates in ([text], [fence.body for fence in fenced_blocks(text)], _bracketed(text)):
         for candidate in sorted(candidates, key=len, reverse=True)[:8]:
             with suppress(ValueError, RecursionError):
                 return _loads(candidate)
