@@ -14,7 +14,7 @@ from orkeon.compiler.record import RECORD, TeamRecord, read_record
 from orkeon.driver.links import files_under, is_inside
 from orkeon.driver.sources import read_text
 from orkeon.grammar.errors import OrkeonError
-from orkeon.grammar.texts import Wording, wording_from_json
+from orkeon.grammar.texts import Wording, wording_from_json, wording_to_json
 from orkeon.runtime.service.state import RUN_LINE, RUNS
 
 # A run is logged when it ends, and may take this long.
@@ -45,6 +45,8 @@ class PastRun:
             "time": self.time.isoformat().replace("+00:00", "Z"),
             "result": [str(file) for file in self.result],
         }
+        if wording := wording_to_json(self.message):
+            fields["wording"] = wording
         return {name[0] + name.title().replace("_", "")[1:]: value for name, value in fields.items()}
 
 
