@@ -10,7 +10,7 @@ from orkeon.grammar.names import nearest
 from orkeon.grammar.strings import locate
 from orkeon.rules.facts import Subject, Word
 from orkeon.rules.join import Plan, Relation, derived, listed
-from orkeon.rules.rulebook import FACTS, SLOT, Rule, Rulebook
+from orkeon.rules.rulebook import SLOT, Rule, Rulebook
 from orkeon.rules.spelling import Shortlist
 from orkeon.rules.text_facts import as_written
 
@@ -35,7 +35,9 @@ class _Evaluation:
     def __init__(self, book: Rulebook, subject: Subject, sources: Mapping[str, str]) -> None:
         whole = subject.crews[0] if subject.crews else subject.brief
         self._whole = whole.span() if whole else Span()
-        self._relations: dict[str, Relation] = {name: fact.relation(subject) for name, fact in FACTS.items()}
+        self._relations: dict[str, Relation] = {
+            name: fact.relation(subject) for name, fact in book.facts.items()
+        }
         for name, values in book.lists.items():
             self._relations[name] = listed(partial(zip, values))
         for name, (head, bodies) in book.relations.items():

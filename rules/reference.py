@@ -8,7 +8,7 @@ from attrs import frozen
 
 from orkeon.grammar.codes import CODES
 from orkeon.rules.engine import with_lists
-from orkeon.rules.rulebook import Rulebook
+from orkeon.rules.rulebook import Rulebook, with_every_fact
 
 
 @frozen
@@ -57,7 +57,7 @@ def guide() -> str:
 
 def facts(book: Rulebook) -> str:
     rows = []
-    for name, signature in book.signatures.items():
+    for name, signature in with_every_fact(book).signatures.items():
         columns = [
             f"+{column}" if n < signature.given else column for n, column in enumerate(signature.columns)
         ]

@@ -8,16 +8,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from orkeon.grammar.codes import CODES
 from orkeon.grammar.diagnostics import Severity
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.names import quoted
-from orkeon.rules import brief_facts, crew_facts, query_facts, step_facts, text_facts
+from orkeon.rules import brief_facts, crew_facts, step_facts, text_facts
+from orkeon.rules.facts import Fact
 from orkeon.rules.query import Query, QueryError, Signature, Term, bound_variables, parse_query
 
-FACTS = crew_facts.FACTS | step_facts.FACTS | query_facts.FACTS | brief_facts.FACTS | text_facts.FACTS
+_FACTS = crew_facts.FACTS | step_facts.FACTS | brief_facts.FACTS | text_facts.FACTS
 
 # In a message: {Variable}, {Variable.place} for where it was written, {fact} for that fact's values.
 SLOT = re.compile(r"\{([A-Za-z]\w*)(\.place)?\}")
@@ -48,7 +49,9 @@ class Rule:
 
 @frozen
 class Rulebook:
-    signatures: dict[str, Signature] = Factory(lambda: {name: fact.signature for name, fact in FACTS.items()})
+    facts: dict[str, Fact] = Factory(dict)
+    # Of the facts, the lists and the relations.
+    signatures: dict[str, Signature] = Factory(dict)
     lists: dict[str, tuple[str, ...]] = Factory(dict)
     relations: dict[str, tuple[Term, tuple[Query, ...]]] = Factory(dict)
     rules: dict[str, Rule] = Factory(dict)
@@ -58,7 +61,20 @@ class Rulebook:
 def builtin() -> Rulebook:
     files = sorted(Path(__file__).with_name("builtin").glob("*.toml"))
     # The tests hold these to the schema, so that no run has to.
-    return _extended(Rulebook(), {file.name: file.read_text("utf-8") for file in files}, tomllib.loads)
+    texts = {file.name: file.read_text("utf-8") for file in files}
+    return _extended(_with_facts(Rulebook(), _FACTS), texts, tomllib.loads)
+
+
+def with_every_fact(book: Rulebook) -> Rulebook:
+    """No built-in rule sets a query beside its brief, so a run does not load the facts that do."""
+    from orkeon.rules import query_facts
+
+    return _with_facts(book, _FACTS | query_facts.FACTS)
+
+
+def _with_facts(book: Rulebook, facts: dict[str, Fact]) -> Rulebook:
+    signatures = {name: fact.signature for name, fact in facts.items()}
+    return evolve(book, facts=facts, signatures=signatures | book.signatures)
 
 
 def extend(base: Rulebook, files: Mapping[str, str]) -> Rulebook:
@@ -67,13 +83,15 @@ def extend(base: Rulebook, files: Mapping[str, str]) -> Rulebook:
         return base
     from orkeon.rules.rule_file import read_tables
 
-    return _extended(base, files, read_tables)
+    return _extended(with_every_fact(base), files, read_tables)
 
 
 def _extended(
     base: Rulebook, files: Mapping[str, str], read_tables: Callable[[str], dict[str, Any]]
 ) -> Rulebook:
-    book = Rulebook(dict(base.signatures), dict(base.lists), dict(base.relations), dict(base.rules))
+    book = Rulebook(
+        base.facts, dict(base.signatures), dict(base.lists), dict(base.relations), dict(base.rules)
+    )
     rules: list[tuple[str, dict[str, Any]]] = []
     for file, text in files.items():
         with _blaming(file):

@@ -2,21 +2,20 @@
 
 import atexit
 import io
-import math
 import os
 import pickle
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar, cast
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.data import limits
-from orkeon.runtime.data.limits import Unreadable
+from orkeon.runtime.data.limits import Unreadable, require_time
 
 T = TypeVar("T")
 
@@ -25,26 +24,6 @@ _LIGHT_BYTES = 1024 * 1024
 _GLANCE_SECONDS = 0.05
 _idle: "SimpleQueue[_Worker]" = SimpleQueue()
 _is_worker = False
-# When each run in progress must end, and its budget in seconds.
-_budgets: list[tuple[float, float]] = []
-
-
-@contextmanager
-def parsing_within(seconds: float) -> Iterator[None]:
-    """Meanwhile, in any thread, no parse goes on once the run's budget is spent. 0 is no budget."""
-    budget = (time.monotonic() + seconds if seconds else math.inf, seconds)
-    _budgets.append(budget)
-    try:
-        yield
-    finally:
-        _budgets.remove(budget)
-
-
-def require_time() -> None:
-    """Runs that share the process are not told apart, so the one that may last longest counts."""
-    deadline, seconds = max(_budgets, default=(math.inf, 0))
-    if time.monotonic() > deadline:
-        raise Unreadable(Wording("refusals.run_too_long", seconds=seconds))
 
 
 def capped(suffix: str, data: bytes, parser: Callable[..., T], *arguments: object) -> T:

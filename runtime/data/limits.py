@@ -1,6 +1,10 @@
 """How much a document may hold, and the error for one that cannot be read."""
 
 import io
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from orkeon.grammar.texts import Wording
 
@@ -15,10 +19,30 @@ MAX_DOCUMENT_BYTES = 50 * 1024**2
 MAX_TABLE_BYTES = 1024**3
 PARSE_SECONDS = 120
 PARSE_MIB = 1024
+# When each run in progress must end, and its budget in seconds.
+_budgets: list[tuple[float, float]] = []
 
 
 class Unreadable(Exception):
     """Why a file cannot be read, worded to follow its name and a colon."""
+
+
+@contextmanager
+def parsing_within(seconds: float) -> Iterator[None]:
+    """Meanwhile, in any thread, no parse goes on once the run's budget is spent. 0 is no budget."""
+    budget = (time.monotonic() + seconds if seconds else math.inf, seconds)
+    _budgets.append(budget)
+    try:
+        yield
+    finally:
+        _budgets.remove(budget)
+
+
+def require_time() -> None:
+    """Runs that share the process are not told apart, so the one that may last longest counts."""
+    deadline, seconds = max(_budgets, default=(math.inf, 0))
+    if time.monotonic() > deadline:
+        raise Unreadable(Wording("refusals.run_too_long", seconds=seconds))
 
 
 def require_cells(count: int) -> None:

@@ -14,10 +14,9 @@ from typing import TextIO
 from attrs import define, field
 
 from orkeon.grammar.texts import Wording
-from orkeon.runtime.data.capping import require_time
 from orkeon.runtime.data.grids import plain
 from orkeon.runtime.data.headers import SEARCH_ROWS
-from orkeon.runtime.data.limits import MAX_ROWS, Unreadable
+from orkeon.runtime.data.limits import MAX_ROWS, Unreadable, require_time
 from orkeon.runtime.data.readers.decoding import encoding_of
 from orkeon.runtime.data.readers.delimited import broken, opening, records
 from orkeon.runtime.data.totals import TOTAL_STEMS

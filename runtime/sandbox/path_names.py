@@ -3,6 +3,7 @@
 import fnmatch
 import os
 import re
+from functools import cache
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.texts import Wording
@@ -23,9 +24,7 @@ CLUTTER_NAMES = (
 _MAX_DEPTH = 64
 _MAX_NAME_BYTES = 255
 
-_HIDDEN = re.compile("|".join(map(fnmatch.translate, HIDDEN_NAMES)), re.IGNORECASE)
-_CLUTTER = re.compile("|".join(map(fnmatch.translate, (".*", "Icon\r", *CLUTTER_NAMES))), re.IGNORECASE)
-_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *([.:].*)?", re.IGNORECASE)
+_DEVICE = r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *([.:].*)?"
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -50,16 +49,21 @@ def normalise(virtual: str) -> str:
         if not name.strip(". "):
             raise SandboxError(Wording("sandbox.dots", path=virtual, name=name))
         # On Windows a colon opens another stream of the same file, or another drive.
-        if _DEVICE.fullmatch(name) or (os.name == "nt" and ":" in name):
+        if re.fullmatch(_DEVICE, name) or (os.name == "nt" and ":" in name):
             raise SandboxError(Wording("sandbox.device", name=name))
     return "/" + "/".join(names if path.startswith("/") else ["workspace", *names])
 
 
 def is_hidden(name: str) -> bool:
     # Windows ignores trailing dots and spaces.
-    return bool(_HIDDEN.match(name.rstrip(". ")))
+    return bool(_any_of(HIDDEN_NAMES).match(name.rstrip(". ")))
 
 
 def is_clutter(name: str) -> bool:
     """Such a file is in no listing, so it is an input only for a crew that names it."""
-    return bool(_CLUTTER.match(name))
+    return bool(_any_of((".*", "Icon\r", *CLUTTER_NAMES)).match(name))
+
+
+@cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)), re.IGNORECASE)

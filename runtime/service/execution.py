@@ -11,7 +11,7 @@ from attrs import frozen
 from orkeon.grammar.errors import Exit
 from orkeon.grammar.paths import SCRATCH, within
 from orkeon.grammar.texts import Wording, joined
-from orkeon.runtime.data.capping import parsing_within
+from orkeon.runtime.data.limits import parsing_within
 from orkeon.runtime.engine.crew_run import run_graph
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.events import Emit, silent

@@ -18,7 +18,6 @@ from orkeon.runtime.events import Emit, noting
 from orkeon.runtime.models.base import Model, ModelError
 from orkeon.runtime.models.connect import connect
 from orkeon.runtime.models.meter import BudgetExhausted
-from orkeon.runtime.models.recording import record, replay, resume
 from orkeon.runtime.service.audiences import audience_of, memory_for
 from orkeon.runtime.service.execution import Connect, carry_out
 from orkeon.runtime.service.options import RunOptions
@@ -55,7 +54,11 @@ def run_once(options: RunOptions, request: RunRequest, report: Report, emit: Emi
             paid = capped(
                 remote or connect(settings.model, emit, options.unattended), request, settings, emit
             )
-            return resume(paid, journal) if journal else paid
+            if journal is None:
+                return paid
+            from orkeon.runtime.models.recording import resume
+
+            return resume(paid, journal)
 
         model = model_for(options, request, live)
         if not (options.resume or options.replay):
@@ -90,8 +93,14 @@ def model_for(options: RunOptions, request: RunRequest, live: Callable[[], Model
     @cache
     def model() -> Model:
         if options.replay:
+            from orkeon.runtime.models.recording import replay
+
             return replay(options.replay)
-        return record(live(), options.record) if options.record else live()
+        if options.record:
+            from orkeon.runtime.models.recording import record
+
+            return record(live(), options.record)
+        return live()
 
     if needs_model(request.crew):
         model()

@@ -9,8 +9,8 @@ from openpyxl.comments import Comment
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.runtime.data import limits
-from orkeon.runtime.data.capping import parsing_within
 from orkeon.runtime.data.documents import read_document
+from orkeon.runtime.data.limits import parsing_within
 from orkeon.runtime.data.tables import tables_in
 from support.files import workbook
 
