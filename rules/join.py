@@ -25,20 +25,18 @@ def pick(positions: Sequence[int]) -> Callable[[Row], Row]:
 
 def listed(rows: Callable[[], Iterable[Row]]) -> Relation:
     """Its rows are drawn when first needed, with one index for each choice of columns."""
-    table = cache(lambda: list(rows()))
+    table: list[Row] = []
+    indexes: dict[tuple[int, ...], dict[Row, list[Row]]] = {}
 
-    @cache
     def index(columns: tuple[int, ...]) -> Lookup:
-        key_of = pick(columns)
-        groups: dict[Row, list[Row]] = {}
-
-        def lookup(key: Row) -> Sequence[Row]:
-            if not groups:
-                for row in table():
-                    groups.setdefault(key_of(row), []).append(row)
-            return groups.get(key, ())
-
-        return lookup
+        if not indexes:
+            table.extend(rows())
+        if (groups := indexes.get(columns)) is None:
+            groups = indexes[columns] = {}
+            key_of = pick(columns)
+            for row in table:
+                groups.setdefault(key_of(row), []).append(row)
+        return lambda key: groups.get(key, ())
 
     return index
 
@@ -91,10 +89,11 @@ class Plan:
 
     def _steps_of(self, term: Term, relation: Relation) -> list[Step]:
         known = {column: self.slots[name] for column, name in enumerate(term.arguments) if name in self.slots}
-        lookup, key_of = relation(tuple(known)), pick(list(known.values()))
+        # Most rules stop at their first term, so the others' lookups are made only when an answer comes.
+        index, key_of = partial(relation, tuple(known)), pick(list(known.values()))
         if all(name in self.slots for name in term.variables):
-            return [partial(_test, lookup, key_of, term.negated)]
-        steps: list[Step] = [partial(_join, lookup, key_of)]
+            return [partial(_test, index, key_of, term.negated)]
+        steps: list[Step] = [partial(_join, index, key_of)]
         for column, name in enumerate(term.arguments):
             slot = self._width + column
             if name != "_" and column not in known and self.slots.setdefault(name, slot) != slot:
@@ -109,16 +108,20 @@ class Plan:
         return answers
 
 
-def _join(lookup: Lookup, key_of: Callable[[Row], Row], answers: Iterable[Row]) -> Iterator[Row]:
+def _join(index: Callable[[], Lookup], key_of: Callable[[Row], Row], answers: Iterable[Row]) -> Iterator[Row]:
+    lookup = None
     for answer in answers:
+        lookup = lookup or index()
         for row in lookup(key_of(answer)):
             yield answer + row
 
 
 def _test(
-    lookup: Lookup, key_of: Callable[[Row], Row], negated: bool, answers: Iterable[Row]
+    index: Callable[[], Lookup], key_of: Callable[[Row], Row], negated: bool, answers: Iterable[Row]
 ) -> Iterator[Row]:
+    lookup = None
     for answer in answers:
+        lookup = lookup or index()
         if (not lookup(key_of(answer))) is negated:
             yield answer
 
