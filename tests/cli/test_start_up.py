@@ -33,4 +33,4 @@ def test_a_plain_run_imports_nothing_heavy(model, tmp_path, file, source, other_
     result, _, imported = done.stdout.partition("\n")
     assert result == "A note.", done.stderr
     heavy = {*LIBRARIES.split(), *other_readers, *(f"orkeon.{name}" for name in OWN.split())}
-    assert not heavy & set(imported.split())
+    assert sorted(heavy.intersection(imported.split())) == []

@@ -6,9 +6,11 @@ import signal
 import subprocess
 import sys
 from itertools import count
+from pathlib import Path
 
 import pytest
 
+from orkeon.driver.transaction import recover
 from support.forge_model import GOOD, INCOMPLETE, NEED, SLUG, plainest, reading_of
 from support.model_server import Raw, prompt_of, schema_of
 
@@ -23,22 +25,67 @@ def refined_once(request):
     return GOOD if "Above all" in prompt_of(request) else INCOMPLETE
 
 
-class Killed(BaseException):
-    pass
+START = ("forge", NEED, "--read", "in", "--auto")
 
 
-FAULTS = [Killed, KeyboardInterrupt, OSError(errno.ENOSPC, "No space left on device")]
+def finishes(forge, orkeon, model):
+    done = orkeon(*(("forge", "resume", SLUG, "--auto") if forge.session.exists() else START))
+    assert done.returncode == 0, done.stderr
+    assert (forge.stored()["iteration"], forge.stored("verdict.json")["passing"]) == (2, True)
+    assert forge.history().count("Diagnosed") == 2
+    # Only a reply that was being stored can be paid for twice.
+    assert len(model.requests) <= CALLS + 1
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_session_resumes_after_an_interruption_at_every_write(
-    forge, orkeon, model, tmp_path, monkeypatch, fault
-):
-    """Every file lands through os.replace. After a kill or on a full disk, no later write lands either."""
+def on_disk(*folders):
+    paths = (path for folder in folders for path in sorted(folder.rglob("*")))
+    return tuple((path, path.read_bytes() if path.is_file() else None) for path in paths)
+
+
+def put_back(disk, folders):
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
+    for path, data in disk:
+        (path if data is None else path.parent).mkdir(parents=True, exist_ok=True)
+        if data is not None:
+            path.write_bytes(data)
+
+
+def test_a_session_resumes_after_a_kill_at_every_write(forge, orkeon, model, tmp_path, monkeypatch):
+    """Every file lands through os.replace, and a kill leaves the disk as it was just before."""
     model.answer, replace = refined_once, os.replace
-    start = ("forge", NEED, "--read", "in", "--auto")
-    # The faults share the writes out between them.
-    for limit in count(FAULTS.index(fault), len(FAULTS)):
+    folders, kills = (tmp_path / ".orkeon", Path(os.environ["XDG_STATE_HOME"])), []
+
+    def noting(source, target):
+        if ".orkeon" in str(target):
+            kills.append((on_disk(*folders), list(model.requests)))
+        replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", noting)
+        assert orkeon(*START).returncode == 0
+    assert len(kills) > 50
+    resumed = set()
+    for disk, model.requests[:] in kills:
+        put_back(disk, folders)
+        recover(forge.session)
+        # The kills within one change are all undone to the same session, which need be resumed only once.
+        if (session := on_disk(forge.session)) not in resumed:
+            resumed.add(session)
+            put_back(disk, folders)
+            finishes(forge, orkeon, model)
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "first"),
+    [(KeyboardInterrupt, 130, 0), (OSError(errno.ENOSPC, "No space left"), 2, 5)],
+)
+def test_a_session_resumes_after_a_fault_that_it_cleans_up_after(
+    forge, orkeon, model, tmp_path, monkeypatch, fault, status, first
+):
+    """On a full disk, no later write lands either."""
+    model.answer, replace = refined_once, os.replace
+    for limit in count(first, 11):
         writes = count()
 
         def failing(source, target, limit=limit, writes=writes):
@@ -51,19 +98,11 @@ def test_a_session_resumes_after_an_interruption_at_every_write(
         model.requests.clear()
         with monkeypatch.context() as patch:
             patch.setattr(os, "replace", failing)
-            try:
-                done = orkeon(*start)
-            except Killed:
-                done = None
-        if done and done.returncode == 0:
+            done = orkeon(*START)
+        if done.returncode == 0:
             break
-        assert done is None or done.returncode == (130 if fault is KeyboardInterrupt else 2)
-        done = orkeon(*(("forge", "resume", SLUG, "--auto") if forge.session.exists() else start))
-        assert done.returncode == 0, (limit, done.stderr)
-        assert (forge.stored()["iteration"], forge.stored("verdict.json")["passing"]) == (2, True)
-        assert forge.history().count("Diagnosed") == 2
-        # Only a reply that was being stored can be paid for twice.
-        assert len(model.requests) <= CALLS + 1
+        assert done.returncode == status
+        finishes(forge, orkeon, model)
     assert limit > 50
 
 
