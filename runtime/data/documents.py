@@ -10,7 +10,6 @@ from attrs import evolve
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.texts import Wording
-from orkeon.runtime.data.capping import capped
 from orkeon.runtime.data.limits import Unreadable
 from orkeon.runtime.data.values import Document
 
@@ -36,6 +35,8 @@ _SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".msg": ".eml"}
 
 def read_document(name: str, data: bytes, suffix: str = "") -> Document:
     """Each gap of the result starts with `name`. A `suffix` stands in for the name's own."""
+    from orkeon.runtime.data.capping import capped
+
     path = PurePosixPath(name)
     suffix = suffix or path.suffix.lower()
     with reading(name):
