@@ -16,12 +16,11 @@ from orkeon.forge.stages.interview.inputs import offline, online, with_sample, w
 from orkeon.forge.stages.interview.questioning import fill_in
 from orkeon.forge.stages.interview.sources import all_sources, stems
 from orkeon.forge.survey import short
-from orkeon.forge.vocabulary import means, spellings
+from orkeon.forge.vocabulary import means, mentions
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Criterion
 from orkeon.grammar.paths import WORKSPACE, urls
 from orkeon.grammar.texts import say
-from orkeon.grammar.words import words
 from orkeon.runtime.models.base import Model
 
 _MOST_MUSTS = 8
@@ -128,11 +127,9 @@ def _requirements(answer: str, model: Model) -> tuple[list[str], bool]:
 
 def _heard_as(sentence: str, model: Model) -> str:
     """As an answer to "Anything else?": a `rule`, `finished`, or `more` to come."""
-    typed = " ".join(words(sentence))
-    if typed in spellings("assent"):
-        return "more"
-    if typed in spellings("yes") or means(sentence, "no", "unknown"):
-        return "finished"
+    if means(sentence, "yes", "no", "unknown"):
+        is_assent = means(sentence, "assent") and not mentions(sentence, "all")
+        return "more" if is_assent else "finished"
     if is_checkable(sentence):
         return "rule"
     fields = {"is": choice(["rule", "finished", "more"])}

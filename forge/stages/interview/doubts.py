@@ -1,18 +1,20 @@
-"""The questions that a job's own data raises. Code lists the values, and the model picks those in doubt."""
+"""The questions that a job's own data raises. Code lists the values, and the model says which count."""
 
 from collections.abc import Iterator
 from itertools import islice
 
-from orkeon.forge.asking import choices
+from orkeon.forge.asking import choice
 from orkeon.forge.session.draft import Question
 from orkeon.forge.stages.interview.clauses import clauses
 from orkeon.forge.stages.interview.questioning import fill_in
-from orkeon.forge.stages.interview.sources import stems, tables_of
+from orkeon.forge.stages.interview.sources import tables_of
 from orkeon.forge.survey import TABULAR, Survey
 from orkeon.forge.vocabulary import means
 from orkeon.grammar.ir import Brief
 from orkeon.grammar.texts import Wording, say, translated
 from orkeon.rules.catalogue import suffix
+from orkeon.rules.mentions import Mentions
+from orkeon.rules.planning import speaks_of
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.models.base import Model
 
@@ -24,25 +26,19 @@ def doubts(brief: Brief, survey: Survey, model: Model) -> list[Question]:
         return []
     tables = (table for path in brief.files if suffix(path) in TABULAR for table in tables_of(path, survey))
     columns = dict(islice((column for table in tables for column in _categories(table)), _MOST_COLUMNS))
-    said = stems(brief.goal)
-    # The user has already spoken of a value that the need names.
-    unsaid = {
-        value: heading for heading, values in columns.items() for value in values if stems(value) - said
-    }
-    shown = [f"Request: {brief.goal}", *(f"{name}: {', '.join(values)}" for name, values in columns.items())]
-    picked = fill_in(model, "doubts", {"unclear": choices(unsaid, _MOST)}, "\n".join(shown)).get(
-        "unclear", ()
-    )
+    listed = "\n".join(f"{heading}: {', '.join(values)}" for heading, values in columns.items())
+    column = fill_in(model, "doubts", {"state": choice([*columns, "none"])}, listed).get("state", "")
+    doubted = _doubted(brief.goal, column, columns[column], model) if column in columns else ()
     options = [say(brief.language, "interview.count_them"), say(brief.language, "interview.leave_them")]
     return [
         Question(
             "data",
             f"data.{number}",
-            translated(Wording("interview.ask_value", column=unsaid[value], value=value), brief.language),
+            translated(Wording("interview.ask_value", column=column, value=value), brief.language),
             options,
-            about=[unsaid[value], value],
+            about=[column, value],
         )
-        for number, value in enumerate(dict.fromkeys(picked))
+        for number, value in enumerate(islice(doubted, _MOST))
     ]
 
 
@@ -56,6 +52,24 @@ def ruling(question: Question, answer: str, language: str) -> str:
         if means(first, term):
             return ", ".join([say(language, key, column=column, value=value), *rest])
     return " ".join(f"{column} {value}: {answer}".split())
+
+
+def _doubted(goal: str, column: str, values: list[str], model: Model) -> Iterator[str]:
+    """The values on which the model's sense of the need departs from its letter, which a query follows."""
+    wording = Mentions(goal)
+    named = [value for value in values if wording.names(value)]
+    # With "by status" every value has its own line, and one of two values leaves no middle ground.
+    if len(values) == 2 if named else wording.names(column):
+        return
+    by_letter = "yes" if not named or speaks_of(wording.without(named), "negative_word") else "no"
+    for value in values:
+        if value not in named:
+            fields = {"counts": choice(["yes", "no", "maybe"])}
+            if (
+                fill_in(model, "doubts", fields, f"Request: {goal}\n{column}: {value}?")["counts"]
+                != by_letter
+            ):
+                yield value
 
 
 def _categories(table: Table) -> Iterator[tuple[str, list[str]]]:
