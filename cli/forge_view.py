@@ -22,7 +22,8 @@ from orkeon.cli.publish_view import published_lines
 from orkeon.cli.text import inert
 from orkeon.cli.verdict_view import verdict_lines
 from orkeon.driver.publish import Published
-from orkeon.grammar.texts import say
+from orkeon.driver.user_language import locale_language
+from orkeon.grammar.texts import say, translated
 from orkeon.runtime.events import Event
 
 
@@ -30,7 +31,7 @@ class ForgeView:
     def __init__(self) -> None:
         self._progress = Progress()
         self._session: Event = {}
-        self._language = "en"
+        self._language = locale_language()
         self._models: list[Event] = []
         self._brief: Event = {}
         self._last = ""
@@ -122,7 +123,7 @@ class ForgeView:
         self._print(["", self._say("trial_restored" if event.get("asked") else "restored", run=event["run"])])
 
     def _on_notice(self, event: Event) -> None:
-        self._print([inert(event["message"])])
+        self._print([inert(self._message(event))])
 
     def _on_session_deleted(self, event: Event) -> None:
         self._print([inert(self._say("deleted", slug=event["slug"]))])
@@ -152,9 +153,12 @@ class ForgeView:
         self._is_tried = event["state"] in ("verdict", "ready", "promoted", "abandoned")
         self._print(map(inert, lines))
 
+    def _message(self, event: Event) -> str:
+        return translated(event["message"], self._language)
+
     def _on_error(self, event: Event) -> None:
         self._print(
-            [f"{click.style('error', fg='red', bold=True)}: {event['code']}: {inert(event['message'])}"],
+            [f"{click.style('error', fg='red', bold=True)}: {event['code']}: {inert(self._message(event))}"],
             err=True,
         )
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.paths import WORKSPACE
+from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.connections.access import Connections
 from orkeon.runtime.connections.opening import open_database, open_mail
@@ -40,10 +41,9 @@ def is_database(source: str) -> bool:
 def choose_folder(read: Path | None) -> Path:
     folder = (read or Path.cwd()).resolve()
     if not folder.is_dir():
-        raise OrkeonError("FORGE-READ-REFUSED", f"{folder} is not a folder; give an existing one to --read")
+        raise OrkeonError("FORGE-READ-REFUSED", Wording("interview.not_a_folder", folder=folder))
     if read is None and is_too_wide(folder):
-        message = f"{folder} is a home or root folder; name the folder that the team may read with --read DIR"
-        raise OrkeonError("FORGE-READ-REFUSED", message)
+        raise OrkeonError("FORGE-READ-REFUSED", Wording("interview.folder_too_wide", folder=folder))
     return folder
 
 

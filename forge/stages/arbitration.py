@@ -13,7 +13,7 @@ from orkeon.forge.user import DECISIONS, Decision
 from orkeon.forge.vouching import vouching
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import Program
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, say
 from orkeon.runtime.grading.grade import advice_on_criteria, can_improve
 from orkeon.runtime.grading.verdict import RECIPE, Verdict, Voucher, from_json
 
@@ -74,7 +74,7 @@ def _decide_alone(verdict: Verdict, session: Session) -> Decision:
     if can_improve(verdict) and not only_unverified:
         return Decision("refine")
     open_ids = ", ".join(unverified or [row.id for row in verdict.criteria if row.result == "unverified"])
-    message = say(session.record.language, "forge.unverified", ids=open_ids)
+    message = Wording("forge.unverified", ids=open_ids)
     raise OrkeonError("FORGE-UNVERIFIED", message, Exit.NOT_CONFORMING)
 
 
@@ -93,7 +93,7 @@ def _carry_out(decision: Decision, verdict: Verdict, forge: ForgeContext) -> Non
             announce.plan(forge, session.blueprint())
             return
         case "refine" if not forge.models.settings().model:
-            message = say(session.record.language, "forge.refine_needs_model")
+            message = Wording("forge.refine_needs_model")
             raise OrkeonError("FORGE-LLM-UNAVAILABLE", message, Exit.NOT_CONFORMING)
         case "retry" | "refine":
             require_iteration(session)

@@ -1,5 +1,5 @@
 arguments: ['Total the paid invoices every Friday at 5pm, as an Excel file']
-reading: {job: calculate, unclear: [Part paid]}
+reading: {job: calculate, state: Status, counts: maybe}
 typed: |
   No
   Mr. Ames is left out

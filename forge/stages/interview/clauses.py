@@ -17,7 +17,6 @@ _NUMBERING = re.compile(r"(?:^|(?<=\s))(?:\d{1,2}[.)]|[-*•])\s+")
 _SENTENCE = re.compile(
     rf"(?:{_QUOTED}|\b[A-Z][a-z]{{0,3}}\.(?=\s)|[^.;!?\n]|[.;!?](?=\S)|\.(?=\s+[a-zà-ÿ\d]))+"
 )
-_CLAUSE = re.compile(rf"(?:{_QUOTED}|[^,:]|[,:](?=\S))+")
 _WORD = re.compile(rf"{_QUOTED}|\S+")
 _LONGEST_ENDING = 12
 
@@ -52,13 +51,15 @@ def sentences(text: str) -> list[str]:
 
 
 def clauses(text: str) -> list[str]:
-    return _worded(found for sentence in sentences(text) for found in _CLAUSE.findall(sentence))
+    """A list is not cut at its commas: out of it, "delivery or other" could be taken for anything."""
+    clause = re.compile(rf"(?:{_QUOTED}|[^,:]|[,:](?=\S)|,(?={_list_item()}))+", re.IGNORECASE)
+    return _worded(found for sentence in sentences(text) for found in clause.findall(sentence))
 
 
-def orders(text: str) -> list[str]:
-    """The clauses, cut again where "and" or "then" may start another order."""
-    joint = re.compile(rf"(?:(?:^|\s+){alternatives('joint')}(?=\s))+", re.IGNORECASE)
-    return _worded(part for clause in clauses(text) for part in joint.split(clause))
+def orders(clause: str) -> list[str]:
+    """Cut where "and" or "then" may start another order."""
+    joint = rf"(?:(?:^|\s+){alternatives('joint')}(?=\s))+(?!{_list_item()}|\s\w+$)"
+    return _worded(re.split(joint, clause, flags=re.IGNORECASE))
 
 
 def is_checkable(statement: str) -> bool:
@@ -79,6 +80,10 @@ def without(text: str, spans: Iterable[str]) -> str:
         rest = re.sub(rf"[ ,;:]*{joint}(?<!\w){re.escape(span)}(?!\w)[,:]?", "", rest, count=1)
     rest = re.sub(r"([.?!])\s*[.?!]$", r"\1", rest.strip(" ,;:")).lstrip(". ")
     return rest if words(rest) else text
+
+
+def _list_item() -> str:
+    return rf"\s(?:{alternatives('article')}\s|\w+,|\w+\s{alternatives('or')}\s)"
 
 
 def _items(line: str) -> Iterator[str]:

@@ -58,8 +58,8 @@ def _doubted(goal: str, column: str, values: list[str], model: Model) -> Iterato
     """The values on which the model's sense of the need departs from its letter, which a query follows."""
     wording = Mentions(goal)
     named = [value for value in values if wording.names(value)]
-    # With "by status" every value has its own line, and one of two values leaves no middle ground.
-    if len(values) == 2 if named else wording.names(column):
+    # With "by status" every value has its own line.
+    if not named and wording.names(column):
         return
     by_letter = "yes" if not named or speaks_of(wording.without(named), "negative_word") else "no"
     for value in values:

@@ -59,20 +59,11 @@ def read_parts(need: str, absent: tuple[str, ...], model: Model) -> Parts:
     """`absent` are the file names in the need that the folder does not have."""
     parts, has_work = Parts(), False
     for clause in clauses(need):
-        if alone := next((time for time in recurrences(clause) if time.words == clause), None):
+        opening, _, rest = clause.partition(",")
+        if alone := next((time for time in recurrences(opening) if time.words == opening), None):
             parts.recurrence = parts.recurrence or alone
-        elif is_checkable(clause) and not _formats_in(clause):
-            parts.rules.append(clause)
-            has_work = True
-        else:
-            offered = ["report", "send", "act", "style"] if has_work else ["report", "send", "act"]
-            roles = {order: _role(order, offered, absent, parts, model) for order in orders(clause)}
-            parts.sending = parts.sending or next((order for order in roles if roles[order] == "send"), "")
-            parts.actions += [order for order in roles if roles[order] == "act"]
-            if "style" in roles.values():
-                parts.rules.append(
-                    without(clause, [order for order in roles if roles[order] in ("send", "act")])
-                )
+        if work := rest.strip() if alone else clause:
+            _read_clause(work, has_work, absent, parts, model)
             has_work = True
     return parts
 
@@ -83,6 +74,20 @@ def named_formats(need: str) -> tuple[list[str], str]:
     wanted = [name for name in named if not follows(need, "refusal", name)]
     is_sure = len(wanted) == 1 and not follows(need, "the", wanted[0], gap=1)
     return wanted, wanted[0] if is_sure else ""
+
+
+def _read_clause(
+    clause: str, follows_work: bool, absent: tuple[str, ...], parts: Parts, model: Model
+) -> None:
+    if is_checkable(clause) and not _formats_in(clause):
+        parts.rules.append(clause)
+        return
+    offered = ["report", "send", "act", "style"] if follows_work else ["report", "send", "act"]
+    roles = {order: _role(order, offered, absent, parts, model) for order in orders(clause)}
+    parts.sending = parts.sending or next((order for order in roles if roles[order] == "send"), "")
+    parts.actions += [order for order in roles if roles[order] == "act"]
+    if "style" in roles.values():
+        parts.rules.append(without(clause, [order for order in roles if roles[order] in ("send", "act")]))
 
 
 def _role(order: str, roles: list[str], absent: tuple[str, ...], parts: Parts, model: Model) -> str:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from orkeon.forge.stages.interview.calendar import recurrences
 from orkeon.forge.stages.interview.choosing import borne_out
-from orkeon.forge.stages.interview.clauses import orders, sentences, without
+from orkeon.forge.stages.interview.clauses import clauses, orders, sentences, without
 from orkeon.forge.stages.interview.file_names import Named
 from orkeon.forge.stages.interview.reading import read_need
 from orkeon.forge.stages.interview.sources import Source, left_out
@@ -147,7 +147,7 @@ def test_no_word_of_the_work_is_set_aside_whatever_the_model_takes_for_sending(r
 
 def test_a_limit_or_a_tone_is_a_span_of_the_need(read):
     need = "Write to Bo about the lease in under 100 words, warm and brief, and post it"
-    parts = read(need, {}, heard={"warm": {"role": "style"}, "post it": {"role": "send"}}).parts
+    parts = read(need, {}, heard={"warm and brief": {"role": "style"}, "post it": {"role": "send"}}).parts
     assert parts.rules == ["in under 100 words", "warm and brief"]
 
 
@@ -196,7 +196,21 @@ def test_sentences_are_cut_only_where_one_surely_ends(text, expected):
     assert sentences(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Tag as bill, query, spam or other, then pay them",
+            ["Tag as bill, query, spam or other", "pay them"],
+        ),
+        ("Mets le nom, la date et le total et envoie-le", ["Mets le nom, la date et le total", "envoie-le"]),
+    ],
+)
+def test_a_list_stays_in_its_order(text, expected):
+    assert [order for clause in clauses(text) for order in orders(clause)] == expected
+
+
 @given(st.text("aÉœßM \n\"«».,:;'%", max_size=30))
-def test_orders_are_spans_of_the_text_and_lose_no_word(text):
-    assert all(order in text for order in orders(text))
-    assert words(" ".join(orders(text))) == words(text)
+def test_clauses_are_spans_of_the_text_and_lose_no_word(text):
+    assert all(clause in text for clause in clauses(text))
+    assert words(" ".join(clauses(text))) == words(text)
