@@ -53,7 +53,8 @@ def borne_out(picked: Sequence[Source], sources: Sequence[Source], named: Named)
     """A small model runs on after its first pick, and may miss a source that the need calls by name."""
     spoken = stems(named.rest)
     called = [source for source in sources if spoken & stems(source.label)]
-    if picked and called and not named.found and not spoken & stems(f"{picked[0].label} {picked[0].shape}"):
+    first = picked[0] if picked and picked[0].files else None
+    if first and called and not named.found and not spoken & stems(f"{first.label} {first.shape}"):
         picked = called
     # A table that only shares a key is needed to tell which rows have no match in it.
     is_matching = speaks_of(Mentions(named.rest), "negative_word", "unmatched_word", "equal_word")

@@ -34,6 +34,7 @@ class Parts:
     recurrence: Recurrence | None = None
     output_format: str = "markdown"
     # These are spans of the need.
+    timing: str = ""
     saved_as: str = ""
     sending: str = ""
     actions: list[str] = field(factory=list)
@@ -49,10 +50,8 @@ class Parts:
     def asides(self) -> tuple[str, ...]:
         """The spans that the work can do without."""
         when = self.recurrence.words if self.recurrence else ""
-        asides = [self.sending] if _only_sends(without(self.sending, [when])) else []
-        if self.recurrence and self.recurrence.says_every and when not in "".join(asides):
-            asides.append(when)
-        return tuple(asides)
+        sending = self.sending if _only_sends(without(self.sending, [when])) else ""
+        return tuple(filter(None, [sending, "" if self.timing in sending else self.timing]))
 
 
 def read_parts(need: str, absent: tuple[str, ...], model: Model) -> Parts:
@@ -61,7 +60,7 @@ def read_parts(need: str, absent: tuple[str, ...], model: Model) -> Parts:
     for clause in clauses(need):
         opening, _, rest = clause.partition(",")
         if alone := next((time for time in recurrences(opening) if time.words == opening), None):
-            parts.recurrence = parts.recurrence or alone
+            parts.recurrence, parts.timing = alone, opening
         if work := rest.strip() if alone else clause:
             _read_clause(work, has_work, absent, parts, model)
             has_work = True
@@ -101,8 +100,9 @@ def _role(order: str, roles: list[str], absent: tuple[str, ...], parts: Parts, m
     }
     fields = {name: choice([*spans, _NONE]) for name, spans in offers.items()}
     answer = fill_in(model, "parts", {"role": choice(roles), **fields}, f"Clause: {order}")
-    if answer.get("when") in times:
-        parts.recurrence = parts.recurrence or times[answer["when"]]
+    if not parts.recurrence and (time := times.get(answer.get("when", ""))):
+        # Words that set no schedule stay in the work, as "every month" may ask for monthly figures.
+        parts.recurrence, parts.timing = time, time.words if time.says_every and time.schedule else ""
     parts.output_format = formats.get(answer.get("format", ""), parts.output_format)
     if answer.get("save_as") in absent:
         parts.saved_as = answer["save_as"]

@@ -137,6 +137,7 @@ def test_the_format_is_one_that_the_need_names(read, need, heard, wanted):
         ("Count the stock and send me the top three", "send me the top three", ""),
         ("Count the stock and sort it", "sort it", ""),
         ("The weekly totals", "", ""),
+        ("Total the stock every month", "", ""),
         ("Offers sent by my supplier, for each day", "Offers sent by my supplier", ""),
     ],
 )
@@ -157,7 +158,10 @@ def test_a_small_models_pick_of_a_table_that_could_not_be_joined_is_dropped(read
 
 
 def test_a_pick_that_nothing_in_the_need_calls_for_gives_way():
-    members, quotes = Source("/workspace/members.csv"), [Source(f"/workspace/quote_{n}.txt") for n in "ab"]
+    members, quotes = (
+        Source("/workspace/members.csv", ("/workspace/members.csv",)),
+        [Source(f"/workspace/quote_{n}.txt") for n in "ab"],
+    )
     assert borne_out([members], [*quotes, members], Named((), (), "compare the quotes")) == quotes
 
 
