@@ -75,6 +75,8 @@ prompts: |
   - catalogue.csv: title, author, shelf
   - letters/: 14 documents like "Dear librarian, I would"
   - bylaws.pdf: "Rules of the town library"
+  - bid_oak.pdf: "Oak Ltd offers shelving"
+  - bid_elm.pdf: "Elm and Co proposes"
   - my mailbox
   Request: How much did each branch take in fees?
   {"job": "calculate", "files": ["loans.csv"]}
@@ -88,7 +90,7 @@ prompts: |
   {"job": "calculate", "files": ["loans.csv", "fines.csv"]}
   Request: A sheet with the sender and the date of all the letters
   {"job": "extract", "files": ["letters/"]}
-  Request: Préviens-moi si un titre change d'étagère
+  Request: Qu'est-ce qui a changé dans le catalogue ?
   {"job": "watch", "files": ["catalogue.csv"]}
   Request: Les prêts en retard, du plus ancien au plus récent
   {"job": "calculate", "files": ["loans.csv"]}
@@ -102,44 +104,16 @@ prompts: |
   {"job": "write", "files": ["my mailbox"]}
   Request: les nouvelles amendes
   {"job": "watch", "files": ["fines.csv"]}
-  Request: Label the remarks as praise or complaint
+  Request: Quelle offre de rayonnages retenir ?
+  {"job": "write", "files": ["bid_oak.pdf", "bid_elm.pdf"]}
+  Request: What do the bylaws say about pets?
+  {"job": "write", "files": ["bylaws.pdf"]}
+  Request: Sort the remarks into praise, complaint or idea
   {"job": "extract", "files": ["suggestions.csv"]}
   Files:
   - lease.txt: "Lease of the workshop at"
   Request: Résume le bail lease.txt en moins de 100 mots
   {"job": {"type": "string", "enum": ["calculate", "watch", "extract", "write"]}}
-
-  A person was asked what else a report must be or contain. Reply in one line of JSON.
-  is: "rule" if it says anything about the report, "finished" if they agree or have nothing to add, "more" if they only announce something.
-
-  Answer: Nope, we're done here
-  {"is": "finished"}
-  Answer: No jokes
-  {"is": "rule"}
-  Answer: Oui, encore une chose
-  {"is": "more"}
-  Answer: Ça me convient, merci
-  {"is": "finished"}
-  Answer: Fine, but only this year
-  {"is": "rule"}
-  Answer: Rien sur les salaires
-  {"is": "rule"}
-  Answer: Looks right to me
-  {"is": "finished"}
-  Answer: Wait, there is something
-  {"is": "more"}
-  Answer: Tout me va
-  {"is": "finished"}
-  Answer: Every single branch
-  {"is": "rule"}
-  Answer: er
-  {"is": "more"}
-  Answer: Short
-  {"is": "rule"}
-  Answer: Je ne vois rien d'autre
-  {"is": "finished"}
-  Answer: Non c'est bon
-  {"is": {"type": "string", "enum": ["rule", "finished", "more"]}}
 terminal: |2
 
   Quelques questions courtes. « Je ne sais pas » est toujours une bonne réponse.

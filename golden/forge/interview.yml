@@ -137,6 +137,8 @@ prompts: |
   - catalogue.csv: title, author, shelf
   - letters/: 14 documents like "Dear librarian, I would"
   - bylaws.pdf: "Rules of the town library"
+  - bid_oak.pdf: "Oak Ltd offers shelving"
+  - bid_elm.pdf: "Elm and Co proposes"
   - my mailbox
   Request: How much did each branch take in fees?
   {"job": "calculate", "files": ["loans.csv"]}
@@ -150,7 +152,7 @@ prompts: |
   {"job": "calculate", "files": ["loans.csv", "fines.csv"]}
   Request: A sheet with the sender and the date of all the letters
   {"job": "extract", "files": ["letters/"]}
-  Request: Préviens-moi si un titre change d'étagère
+  Request: Qu'est-ce qui a changé dans le catalogue ?
   {"job": "watch", "files": ["catalogue.csv"]}
   Request: Les prêts en retard, du plus ancien au plus récent
   {"job": "calculate", "files": ["loans.csv"]}
@@ -164,7 +166,11 @@ prompts: |
   {"job": "write", "files": ["my mailbox"]}
   Request: les nouvelles amendes
   {"job": "watch", "files": ["fines.csv"]}
-  Request: Label the remarks as praise or complaint
+  Request: Quelle offre de rayonnages retenir ?
+  {"job": "write", "files": ["bid_oak.pdf", "bid_elm.pdf"]}
+  Request: What do the bylaws say about pets?
+  {"job": "write", "files": ["bylaws.pdf"]}
+  Request: Sort the remarks into praise, complaint or idea
   {"job": "extract", "files": ["suggestions.csv"]}
   Files:
   - invoices.csv: invoice, client, status, amount
@@ -172,34 +178,80 @@ prompts: |
   Request: Total the paid invoices as an Excel file
   {"job": {"type": "string", "enum": ["calculate", "watch", "extract", "write"]}, "files": {"type": "array", "items": {"type": "string", "enum": ["invoices.csv", "lease.txt"]}, "maxItems": 2}}
 
-  Before doing an office request, you may ask its author whether rows with some value should count. Reply in one line of JSON.
-  unclear: the borderline values, which a careful clerk could either count or leave out. None that plainly counts or plainly does not, and no names, places or categories.
+  Look at a table before an office request is done. Reply in one line of JSON.
+  state: the column that says how far each row has got or how it ended, or "none". Names, places, kinds and levels are not states.
+  counts: whether the request takes in rows with the value asked about: "yes", "no", or "maybe" if its author must be asked.
 
-  Request: List the loans not returned
-  state: Out, Returned, Lost
   branch: North, South
-  {"unclear": ["Lost"]}
-  Request: Nombre de prêts par agence
-  agence: Centre, Gare, Port
+  progress: Out, Returned, Lost
+  {"state": "progress"}
+  agence: Centre, Gare
   support: Livre, DVD
-  {"unclear": []}
-  Request: How much did we take in fees?
+  {"state": "none"}
+  urgency: High, Low
   method: Card, Cash
-  outcome: Collected, Waived, Reversed
-  {"unclear": ["Waived", "Reversed"]}
-  Request: Les amendes non réglées
-  suivi: Réglée, Non réglée, Acompte versé
-  {"unclear": ["Acompte versé"]}
-  Request: Which members are in the North branch?
-  branch: East, North, South
-  plan: Adult, Child
-  {"unclear": []}
-  Request: Count the loans in each state
-  state: Out, Returned, Lost
-  {"unclear": []}
-  Request: Total the paid invoices every Friday at 5pm, as an Excel file
+  {"state": "none"}
+  Request: List the loans that are out
+  progress: Returned?
+  {"counts": "no"}
+  Request: List the loans that are out
+  progress: Lost?
+  {"counts": "maybe"}
+  Request: Total des frais par agence
+  suivi: Perçu?
+  {"counts": "yes"}
+  Request: Total des frais par agence
+  suivi: Remboursé?
+  {"counts": "maybe"}
+  Request: Which fines are unsettled?
+  outcome: Settled?
+  {"counts": "no"}
+  Request: Fees taken per month
+  outcome: Completed?
+  {"counts": "yes"}
+  Request: Les amendes dues
+  suivi: Acompte versé?
+  {"counts": "maybe"}
   Status: Paid, Part paid
-  {"unclear": {"type": "array", "items": {"type": "string", "enum": ["Part paid"]}, "maxItems": 1}}
+  {"state": {"type": "string", "enum": ["Status", "none"]}}
+
+  Look at a table before an office request is done. Reply in one line of JSON.
+  state: the column that says how far each row has got or how it ended, or "none". Names, places, kinds and levels are not states.
+  counts: whether the request takes in rows with the value asked about: "yes", "no", or "maybe" if its author must be asked.
+
+  branch: North, South
+  progress: Out, Returned, Lost
+  {"state": "progress"}
+  agence: Centre, Gare
+  support: Livre, DVD
+  {"state": "none"}
+  urgency: High, Low
+  method: Card, Cash
+  {"state": "none"}
+  Request: List the loans that are out
+  progress: Returned?
+  {"counts": "no"}
+  Request: List the loans that are out
+  progress: Lost?
+  {"counts": "maybe"}
+  Request: Total des frais par agence
+  suivi: Perçu?
+  {"counts": "yes"}
+  Request: Total des frais par agence
+  suivi: Remboursé?
+  {"counts": "maybe"}
+  Request: Which fines are unsettled?
+  outcome: Settled?
+  {"counts": "no"}
+  Request: Fees taken per month
+  outcome: Completed?
+  {"counts": "yes"}
+  Request: Les amendes dues
+  suivi: Acompte versé?
+  {"counts": "maybe"}
+  Request: Total the paid invoices every Friday at 5pm, as an Excel file
+  Status: Part paid?
+  {"counts": {"type": "string", "enum": ["yes", "no", "maybe"]}}
 
   A person was asked what else a report must be or contain. Reply in one line of JSON.
   is: "rule" if it says anything about the report, "finished" if they agree or have nothing to add, "more" if they only announce something.

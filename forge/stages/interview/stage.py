@@ -34,7 +34,7 @@ from orkeon.grammar.ir import Brief, JobKind, Program
 from orkeon.grammar.languages import language_of
 from orkeon.grammar.names import nearest
 from orkeon.grammar.paths import urls
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, say
 
 # Version 1 kept answers by topic, and also asked these.
 _FORMER_TOPICS = {"output": Change("output"), "should": Change("should"), "constraints": Change("constraint")}
@@ -138,7 +138,7 @@ def _ask_need(forge: ForgeContext) -> str:
     for turn in count():
         topic = f"need.{turn}"
         if forge.auto and topic not in former:
-            raise OrkeonError("FORGE-BRIEF-INCOMPLETE", say(language, "forge.no_need"))
+            raise OrkeonError("FORGE-BRIEF-INCOMPLETE", Wording("forge.no_need"))
         question = say(language, "interview.ask_need_again" if turn else "interview.ask_need")
         need = former.get(topic) or ask(forge, topic, question).text.strip()
         if need and not means(need, "unknown", "yes", "no"):
