@@ -20,7 +20,10 @@ def under_contract(table: Table, contract: Sequence[Column], name: str) -> Table
     """The table with the contract's headings and units. Every fault is named at once."""
     faults = [fault for column in contract if (fault := _fault(table, column, contract))]
     if faults:
-        message = Wording("steps.contract_broken", name=name, faults=joined(faults[:_LISTED]))
+        message = joined(faults[:_LISTED])
+        # A column's own fault already names the file and the way out.
+        if not set(faults) <= set(table.faults.values()):
+            message = Wording("steps.contract_broken", name=name, faults=message)
         raise StepFailed(message, "RUN-CONTRACT-BROKEN")
     promised = {column.name: column for column in contract}
     columns = tuple(
@@ -45,9 +48,11 @@ def _fault(table: Table, expected: Column, contract: Sequence[Column]) -> str:
     at = table.names.index(expected.name)
     column = table.columns[at]
     if column.type not in (expected.type, _ALSO.get(expected.type)):
+        if column.name in table.faults:
+            return table.faults[column.name]
         example = next((row[at] for row in table.rows if row[at] is not None), "")
         kind = Wording(f"steps.type_{expected.type}")
-        cause = table.faults.get(column.name) or Wording("steps.it_holds", value=str(example)[:60])
+        cause = Wording("steps.it_holds", value=str(example)[:60])
         return Wording("steps.column_type", column=heading, type=kind, cause=cause)
     if expected.unit and column.unit and column.unit != expected.unit:
         return Wording("steps.column_unit", column=heading, unit=column.unit, expected=expected.unit)

@@ -1,4 +1,5 @@
 import os
+import re
 
 import openpyxl
 import pytest
@@ -33,7 +34,7 @@ def test_a_broken_contract_names_its_cause_and_the_way_out(office, content, caus
     office.write("a.csv", content)
     log = office.run(INVOICES)
     assert log.error_code == "RUN-CONTRACT-BROKEN"
-    assert cause in log.error and "correct the file" in log.error
+    assert cause in log.error and re.search("; (correct|convert) ", log.error)
 
 
 @pytest.mark.parametrize(
