@@ -5,18 +5,11 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
-from orkeon.grammar.phrases.numerals import spelled_number
+from orkeon.grammar.dates import months_in
+from orkeon.grammar.numbers import numbers_in
 from orkeon.grammar.words import folded, words
 
 _STEM = 6
-_MONTHS = (
-    "january janvier", "february fevrier", "march mars", "april avril", "may mai", "june juin",
-    "july juillet", "august aout", "september septembre", "october octobre", "november novembre",
-    "december decembre",
-)  # fmt: skip
-_NUMBER = re.compile(r"(?<![\w.,-])(\d{1,3}(?:[,\s]\d{3})+(?!\d)|\d+)(?:[.,](\d+))?(k\b)?(?![\d-])")
-# These are articles or pronouns more often than numbers.
-_NOT_NUMBERS = frozenset({"one", "un", "une", "cent", "neuf"})
 
 
 @lru_cache(4096)
@@ -64,23 +57,12 @@ class Mentions:
 
     @cached_property
     def numbers(self) -> tuple[Decimal, ...]:
-        found = [
-            Decimal(re.sub(r"\D", "", whole) + (f".{fraction}" if fraction else "")) * (1000 if kilo else 1)
-            for whole, fraction, kilo in _NUMBER.findall(folded(self.text))
-        ]
-        at = 0
-        while at < len(self._words):
-            spelled = spelled_number(self._words, at)
-            if spelled and self._words[spelled[1] - 1] not in _NOT_NUMBERS:
-                found.append(Decimal(spelled[0]))
-            at = spelled[1] if spelled else at + 1
-        return tuple(dict.fromkeys(found))
+        return numbers_in(self.text)
 
     @cached_property
     def months(self) -> dict[int, str]:
         """Each month's number, and its English name."""
-        spellings = enumerate(map(str.split, _MONTHS), 1)
-        return {number: names[0].title() for number, names in spellings if set(names) & set(self._words)}
+        return months_in(self.text)
 
     @cached_property
     def _words(self) -> list[str]:

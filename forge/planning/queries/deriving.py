@@ -25,7 +25,7 @@ from orkeon.runtime.prompts import prompt
 
 _NARROWINGS = 3
 _MOST_OFFERED = 10
-_SQL = record(sql=text(1900))
+_SQL = record(plan=text(300), sql=text(1900))
 
 
 @frozen
@@ -57,13 +57,13 @@ class Deriver:
 
     def derive(self) -> Derived:
         written, formed = self._written("job", wanted="SQL"), self._formed()
-        if not (is_vouched := self._agree(formed, written)) and written.flaws:
+        # Told of a fault, a small model writes the same query again, so it is asked only as a last resort.
+        if written.flaws and (formed.flaws or not self.model.info.profile.small):
             written = self._repaired(written)
-            is_vouched = self._agree(formed, written)
-        doubts = self.shapes.doubts(formed.sql)
-        # A form cannot say everything, but within its reach a small model fills it in better than it writes.
-        is_preferred = formed.flaws == written.flaws and self.model.info.profile.small and not doubts
-        best = formed if is_vouched or is_preferred or formed.flaws < written.flaws else written
+        is_vouched = self._agree(formed, written)
+        # The form was changed until no rule objected, so a query that passed unaided is the likelier one.
+        best = formed if is_vouched or formed.flaws < written.flaws else written
+        doubts = self.shapes.doubts(best.sql)
         sql = narrowed(self._runnable(best), self.shapes)
         return Derived(sql, is_vouched and not doubts, best.objections or doubts)
 

@@ -93,7 +93,8 @@ class Shapes:
         if is_category and len(column.values) <= _LISTED_VALUES:
             return f"{column.name} ({'|'.join(map(literal, column.values))})"
         if column.type != "text":
-            return column.name + _TYPE_NAMES.get(column.type, f" {column.type}")
+            gaps = " or empty" if None in self.cells(table, column.name) else ""
+            return column.name + _TYPE_NAMES.get(column.type, f" {column.type}") + gaps
         named = [value for value in column.values if self.need.names(value)]
         examples = named or [str(cell) for cell in self.cells(table, column.name) if cell][:1]
         shown = "|".join(literal(example[:_LONGEST_EXAMPLE]) for example in examples[:_LISTED_VALUES])

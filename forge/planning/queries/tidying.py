@@ -1,8 +1,12 @@
 """Changes to a planned query that make its result worth reading."""
 
-from sqlglot import exp, parse_one
+from contextlib import suppress
+
+from sqlglot import exp, parse_one, transpile
+from sqlglot.errors import SqlglotError
 
 from orkeon.forge.planning.queries.shapes import Shapes
+from orkeon.grammar.sql import analyse
 from orkeon.grammar.sql.faults import Faults
 from orkeon.grammar.sql.screening import parsed
 from orkeon.grammar.words import words
@@ -13,7 +17,7 @@ MOST_COLUMNS = 8
 
 def tidied(sql: str, shapes: Shapes) -> str:
     """A list shows whole rows and all of them, a month has its year, and a total is left to the report."""
-    tree = parsed(Faults(sql))
+    tree = parsed(Faults(sql := _in_our_dialect(sql, shapes)))
     if not isinstance(tree, exp.Select):
         return sql
     for month in list(tree.find_all(exp.Month, exp.Extract)):
@@ -77,6 +81,16 @@ def laid_out(tree: exp.Expr) -> str:
 
 def is_list(sql: str, shapes: Shapes) -> bool:
     return _listed_table(parse_one(sql, read="duckdb"), shapes) is not None
+
+
+def _in_our_dialect(sql: str, shapes: Shapes) -> str:
+    """Models have read more of MySQL's date functions than of DuckDB's."""
+    if analyse(sql, shapes.columns).faults:
+        with suppress(SqlglotError, RecursionError):
+            translated = "; ".join(transpile(sql, "mysql", "duckdb"))
+            if not analyse(translated, shapes.columns).faults:
+                return translated
+    return sql
 
 
 def _mend_names(tree: exp.Select, shapes: Shapes) -> None:
