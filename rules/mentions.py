@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
-from orkeon.grammar.dates import months_in
+from orkeon.grammar.dates import Day, find_dates, months_in
+from orkeon.grammar.languages import COMMON_WORDS
 from orkeon.grammar.numbers import numbers_in
 from orkeon.grammar.words import folded, words
 
 _STEM = 6
+EVERYDAY_WORDS = frozenset(map(folded, COMMON_WORDS["en"] | COMMON_WORDS["fr"]))
 
 
 @lru_cache(4096)
@@ -34,6 +37,12 @@ class Mentions:
     def names(self, phrase: str) -> bool:
         return bool(wanted := stems(phrase)) and f" {wanted} " in self._stems
 
+    def names_value(self, value: str) -> bool:
+        """A short value, such as `won` or `UK`, must stand word for word, and be no everyday word."""
+        if len(value) > 3:
+            return self.names(value)
+        return len(value) > 1 and value.isalpha() and folded(value) not in EVERYDAY_WORDS and self.says(value)
+
     def says(self, phrase: str) -> bool:
         """As `names`, but word for word."""
         return _spaced(phrase) in _spaced(self.text)
@@ -54,6 +63,21 @@ class Mentions:
     def place_of(self, names: Iterable[str]) -> int | None:
         """Where the first of these words comes, if any does."""
         return min((self._words.index(name) for name in names if name in self._words), default=None)
+
+    def gives(self, day: date) -> bool:
+        """Whether it names this day, or a month or a year that begins or ends with it."""
+        neighbours = (day - timedelta(1), day + timedelta(1))
+        if day.month in self.months and any(other.month != day.month for other in neighbours):
+            return True
+        if day.year in self.numbers and any(other.year != day.year for other in neighbours):
+            return True
+        return any(
+            named in self.days for named in ((day.year, day.month, day.day), (None, day.month, day.day))
+        )
+
+    @cached_property
+    def days(self) -> tuple[Day, ...]:
+        return tuple(day for _, _, readings in find_dates(self.text) for day in readings)
 
     @cached_property
     def numbers(self) -> tuple[Decimal, ...]:

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from orkeon.grammar.diagnostics import Severity
 from orkeon.grammar.ir import Brief, Crew, Program, QueryStep, TableStep
+from orkeon.grammar.texts import Wording
 from orkeon.rules.engine import evaluate
 from orkeon.rules.mentions import Mentions
 from orkeon.rules.rulebook import Rulebook, extend
@@ -23,11 +24,13 @@ def objections(
     return _found("error", book, need, tables, sql)
 
 
-def doubts(need: str, tables: Sequence[TableStep], sql: str) -> tuple[str, ...]:
+def doubts(need: str, tables: Sequence[TableStep], sql: str, states: Sequence[str] = ()) -> tuple[str, ...]:
     """What only the user can settle about a query."""
     book, wording = _rules(), Mentions(need)
     said = (phrase for listed in book.lists.values() for phrase in listed if wording.says(phrase))
-    book = evolve(book, lists=book.lists | {"known_word": tuple(" ".join(said).split())})
+    book = evolve(
+        book, lists=book.lists | {"known_word": tuple(" ".join(said).split()), "state_column": tuple(states)}
+    )
     return _found("warning", book, need, tables, sql)
 
 
@@ -36,7 +39,10 @@ def _found(
 ) -> tuple[str, ...]:
     program = Program(Brief(need), Crew("", "", steps=(*tables, QueryStep("", sql))))
     book = evolve(book, rules={code: rule for code, rule in book.rules.items() if rule.severity == severity})
-    return tuple(diagnostic.message for diagnostic in evaluate(book, program, False, {}))
+    return tuple(
+        Wording(f"objections.{found.code}", word=found.message)
+        for found in evaluate(book, program, False, {})
+    )
 
 
 def speaks_of(need: Mentions, *lists: str) -> bool:

@@ -1,15 +1,16 @@
 """Facts that set a crew's queries beside the words of its brief."""
 
 from collections.abc import Iterator
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from orkeon.grammar.ir import Column, QueryStep, TableStep
-from orkeon.grammar.languages import COMMON_WORDS, language_of
+from orkeon.grammar.languages import language_of
 from orkeon.grammar.words import folded, words
 from orkeon.rules.facts import Facts, Rows, Subject, holds_if
-from orkeon.rules.mentions import Mentions, stems
+from orkeon.rules.mentions import EVERYDAY_WORDS, Mentions, stems
 
 if TYPE_CHECKING:
     from orkeon.rules.query_traits import QueryTraits
@@ -19,7 +20,6 @@ FACTS = Facts()
 _NEUTRAL = frozenset(map(Decimal, (0, 1, 100)))
 _SHORTEST_VALUE = 4
 _LINKING_VERBS = ("is", "are", "was", "were", "been", "est", "sont")
-_COMMON_WORDS = frozenset(map(folded, COMMON_WORDS["en"] | COMMON_WORDS["fr"]))
 
 
 @FACTS.declare("Operation")
@@ -30,7 +30,7 @@ def query_does(subject: Subject) -> Rows:
 
 @FACTS.declare("Role", "Name")
 def query_uses(subject: Subject) -> Rows:
-    """A query uses a `table` or a `column`, or a column as `group`, `filter`, `order`, `sum` or `extreme`."""
+    """A query uses a `table` or a `column`, or a column in a role such as `group`, `filter` or `sum`."""
     for query in _queries(subject):
         roles = {
             "table": query.tables(),
@@ -38,6 +38,8 @@ def query_uses(subject: Subject) -> Rows:
             "group": query.grouped_columns(),
             "filter": query.filtered_columns(),
             "order": query.ordered_columns(),
+            "figure": query.aggregated_columns(),
+            "count": query.aggregated_alone("count"),
             "sum": query.aggregated_alone("sum"),
             "extreme": query.aggregated_alone("lowest") | query.aggregated_alone("highest"),
         }
@@ -67,12 +69,15 @@ def query_invents(subject: Subject) -> Rows:
             (text,) for text in query.texts() if text and folded(text) not in known and not need.names(text)
         )
         yield from ((f"{number:f}",) for number in query.numbers() - stated - _NEUTRAL)
+        yield from ((day.isoformat(),) for day in query.dates() if not any(map(need.gives, _around(day))))
 
 
 @FACTS.declare("Value")
 def query_omits(subject: Subject) -> Rows:
     """The brief states a number or a month that no query holds."""
     held = {number for query in _queries(subject) for number in query.numbers()}
+    for day in (day for query in _queries(subject) for day in query.dates()):
+        held |= {Decimal(part) for near in _around(day) for part in (near.year, near.month, near.day)}
     need = _beside_names(subject)
     yield from ((f"{number:f}",) for number in need.numbers if not held & _forms(number, need))
     yield from ((name,) for number, name in need.months.items() if number not in held)
@@ -104,8 +109,7 @@ def brief_names_value(subject: Subject) -> Rows:
     """The brief names one of a column's values."""
     need = _mentions(_need(subject).text, tuple(step.key for step in _tables(subject)))
     for _, column in _columns(subject):
-        named = (value for value in column.values if len(value) >= _SHORTEST_VALUE and need.names(value))
-        yield from ((column.name, value) for value in named)
+        yield from ((column.name, value) for value in column.values if need.names_value(value))
 
 
 @FACTS.declare("Value", given=1)
@@ -153,19 +157,18 @@ def brief_bounds(subject: Subject, phrase: str) -> Rows:
 def brief_qualifier(subject: Subject) -> Rows:
     """The brief says this of a table's rows, as in "late deliveries", and it names no column or value."""
     need = _need(subject)
-    said = words(need.text)
-    nouns = {stems(word) for step in _tables(subject) for word in step.key.split("_")}
-    nouns |= {stems(word) for _, column in _columns(subject) for word in column.name.split("_")}
-    nouns -= _COMMON_WORDS
+    said, nouns = words(need.text), _nouns(subject)
     # An adjective comes before its noun in English, and after it in French.
     offset = 1 if language_of(need.text) == "fr" else -1
     places = [at + offset for at, word in enumerate(said) if stems(word) in nouns]
     places += [at + 1 for at, word in enumerate(said) if word in _LINKING_VERBS]
-    for word in (said[at] for at in places if 0 <= at < len(said)):
-        is_plain = len(word) < 3 or word in _COMMON_WORDS or stems(word) in nouns
-        unnamed = Mentions(word)
-        if not is_plain and not unnamed.numbers and not unnamed.months and _beside_names(subject).says(word):
-            yield (word,)
+    return [(said[at],) for at in places if 0 <= at < len(said) and _is_unexplained(said[at], subject)]
+
+
+@FACTS.declare("Word")
+def brief_unexplained(subject: Subject) -> Rows:
+    """The brief holds this word, such as "owe", which names nothing in the tables and is no number."""
+    return [(word,) for word in words(_need(subject).text) if _is_unexplained(word, subject)]
 
 
 @FACTS.declare("Column")
@@ -178,6 +181,18 @@ def tells_rows_apart(subject: Subject) -> Rows:
 def column_type(subject: Subject) -> Rows:
     """A table's column, and its type."""
     return [(column.name, column.type) for _, column in _columns(subject)]
+
+
+def _is_unexplained(word: str, subject: Subject) -> bool:
+    alone = Mentions(word)
+    is_plain = len(word) < 3 or word in EVERYDAY_WORDS or stems(word) in _nouns(subject)
+    return not (is_plain or alone.numbers or alone.months) and _beside_names(subject).says(word)
+
+
+@lru_cache(1)
+def _nouns(subject: Subject) -> set[str]:
+    names = [*(step.key for step in _tables(subject)), *(column.name for _, column in _columns(subject))]
+    return {stems(word) for name in names for word in name.split("_")} - EVERYDAY_WORDS
 
 
 def _tables(subject: Subject) -> list[TableStep]:
@@ -219,6 +234,11 @@ def _beside_names(subject: Subject) -> Mentions:
 @lru_cache(256)
 def _mentions(text: str, without: tuple[str, ...]) -> Mentions:
     return Mentions(text).without(without) if without else Mentions(text)
+
+
+def _around(day: date) -> list[date]:
+    """ "Up to 31 March" may be written as "before 1 April"."""
+    return [day + timedelta(shift) for shift in (-1, 0, 1)]
 
 
 def _forms(number: Decimal, need: Mentions) -> set[Decimal]:

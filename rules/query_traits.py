@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 from decimal import Decimal, InvalidOperation
 from typing import TypeVar
 
@@ -23,6 +25,8 @@ _OPERATIONS: dict[str, tuple[type[exp.Expr], ...]] = {
     "strict bound": (exp.GT, exp.LT),
     "loose bound": (exp.GTE, exp.LTE, exp.Between),
     "interval": (exp.Interval,),
+    "addition": (exp.Add,),
+    "subtraction": (exp.Sub, exp.DateDiff),
     "join": (exp.Join,),
     "order": (exp.Order,),
     "limit": (exp.Limit,),
@@ -53,6 +57,8 @@ class QueryTraits:
         for period, code in _PERIODS.items():
             if code in grouping or period in grouping.lower():
                 yield f"per {period}"
+        if 0 in self.numbers():
+            yield "zero"
         if grouping:
             yield "groups"
         elif isinstance(tree, exp.Select) and any(map(_aggregates, tree.expressions)):
@@ -81,24 +87,31 @@ class QueryTraits:
     def ordered_columns(self) -> set[str]:
         return {name for order in self._all(exp.Order) for name in _columns(self._resolved(order))}
 
+    def aggregated_columns(self) -> set[str]:
+        return {name for call in self._all(exp.AggFunc) for name in _columns(call)}
+
     def aggregated_alone(self, operation: str) -> set[str]:
         calls = self._all(_OPERATIONS[operation][0])
         return {call.this.name.lower() for call in calls if isinstance(call.this, exp.Column)}
 
     def texts(self) -> set[str]:
-        return {
-            value.name.strip("%") for value in self._constants() if value.is_string and not _numbers(value)
-        }
+        strings = (value for value in self._constants() if value.is_string)
+        return {value.name.strip("%") for value in strings if not _numbers(value) and not day_in(value)}
+
+    def dates(self) -> set[date]:
+        return set(filter(None, map(day_in, self._constants())))
 
     def numbers(self) -> set[Decimal]:
         return {number for value in self._constants() for number in _numbers(value)}
 
     def bounds(self) -> Iterator[tuple[str, str]]:
-        """Each column or number that something is held `above` or `below`."""
+        """Each column or number, or `today`, that something is held `above` or `below`."""
         for test in self._all(exp.GT, exp.GTE, exp.LT, exp.LTE):
             sides = ("above", "below") if isinstance(test, exp.GT | exp.GTE) else ("below", "above")
             for side, limit in zip(sides, (test.right, test.left), strict=True):
-                if isinstance(limit, exp.Column | exp.Literal):
+                if isinstance(limit, exp.CurrentDate):
+                    yield side, "today"
+                elif isinstance(limit, exp.Column | exp.Literal) and not test.find(exp.Select):
                     yield side, limit.name.lower()
 
     def labels(self) -> Iterator[tuple[str, bool]]:
@@ -148,10 +161,16 @@ def _aggregates(shown: exp.Expr) -> bool:
     return bool(shown.find(exp.AggFunc)) and not shown.find(exp.Window, exp.Select)
 
 
+def day_in(value: exp.Literal) -> date | None:
+    """Of `2026-03-15`, or the first day of `2026-03`."""
+    with suppress(ValueError):
+        if found := re.fullmatch(r"(\d{4}-\d\d)(-\d\d)?", value.name):
+            return date.fromisoformat(found[1] + (found[2] or "-01"))
+    return None
+
+
 def _numbers(value: exp.Literal) -> list[Decimal]:
-    """A number, or the parts of a date or an interval that are not implied."""
-    if re.fullmatch(r"\d{4}-\d\d(-\d\d)?", value.name):
-        return [Decimal(part) for part in value.name.split("-")[:2]]
+    """A number, or the length of an interval."""
     try:
         return [Decimal(value.name.split()[0])] if value.name[:1].isdigit() else []
     except InvalidOperation:

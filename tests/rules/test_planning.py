@@ -42,7 +42,26 @@ REVENUE = "SUM(quantity * unit_price)"
             "* FROM sales WHERE day <= CURRENT_DATE",
             "overdue",
         ),
+        (
+            "Les ventes en retard",
+            "* FROM sales WHERE day < CURRENT_DATE",
+            "* FROM sales WHERE day > CURRENT_DATE",
+            "still to come",
+        ),
+        (
+            "Sales of zero",
+            "* FROM sales WHERE quantity = 0",
+            "* FROM sales WHERE quantity < unit_price",
+            "zero",
+        ),
+        ("Units sold", "SUM(quantity) FROM sales", "COUNT(quantity) FROM sales", "add them up"),
         ("Ventes de mars", "* FROM sales WHERE month(day) = 3", "* FROM sales", "March"),
+        (
+            "Sales up to 31 March",
+            "* FROM sales WHERE day <= '2026-03-31'",
+            "* FROM sales WHERE day <= '2026-03-13'",
+            "2026-03-13",
+        ),
         ("This year's", "* FROM sales WHERE year(day) = year(CURRENT_DATE)", "* FROM sales", "this year"),
         ("Oldest first", "* FROM sales ORDER BY day", "* FROM sales ORDER BY day DESC", "oldest"),
         ("Revenue", f"{REVENUE} FROM sales", "SUM(unit_price) FROM sales", "price for one"),
@@ -75,7 +94,7 @@ def test_an_empty_result_is_suspect():
 
 
 @pytest.mark.parametrize(
-    ("need", "count"), [("The new sales", 1), ("The late sales", 1), ("The shipped sales", 0)]
+    ("need", "count"), [("The new sales", 1), ("The urgent sales", 1), ("The shipped sales", 0)]
 )
 def test_a_word_that_the_data_does_not_explain_is_left_to_the_user(need, count):
     assert len(doubts(need, [SALES], "SELECT * FROM sales ORDER BY day")) == count

@@ -1,5 +1,6 @@
 """The conditions that a form may set. Each rests on something that the need says."""
 
+from calendar import month_name
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -11,7 +12,7 @@ from orkeon.rules.planning import phrases, speaks_of
 FIGURE = "figure"
 PERIODS = ("week", "month", "quarter", "year")
 _SIGNS = (">", "<", ">=", "<=", "=")
-_YEARS = range(1990, 2100)
+YEARS = range(1990, 2100)
 _MOST_STATES = 5
 
 
@@ -29,7 +30,7 @@ def conditions(scope: Scope, products: list[str], *, has_groups: bool) -> dict[s
 def _on_texts(scope: Scope) -> Iterator[str]:
     for field in scope.typed("text"):
         values = field.column.values
-        named = [value for value in values if len(value) > 3 and scope.shapes.need.names(value)]
+        named = [value for value in values if scope.shapes.need.names_value(value)]
         # "Billable hours" names a column of yes and no, and none of its values.
         is_flag = len(values) <= _MOST_STATES and scope.is_named(field) and not scope.is_led(field)
         for value in named or (values if is_flag and all(len(value) <= 5 for value in values) else ()):
@@ -96,11 +97,13 @@ def _on_dates(scope: Scope) -> Iterator[tuple[str, str]]:
     # "Per month" asks for groups, and names no period to keep.
     wording = scope.wording.without(phrase for period in PERIODS for phrase in phrases(f"{period}_word"))
     units = [unit for unit in ("day", *PERIODS) if speaks_of(wording, f"{unit}_name")]
-    counts = [number for number in whole if number not in _YEARS]
+    counts = [number for number in whole if number not in YEARS]
+    for one, other in scope.pairs(scope.typed("date", "datetime")) if scope.says("late_word") else ():
+        yield f"{one.sql} > {other.sql}", f"{one.sql} > {other.sql}"
     for field in scope.typed("date", "datetime"):
         name = field.sql
         day = name if field.column.type == "date" else f"CAST({name} AS DATE)"
-        if scope.says("past_word") and not units:
+        if scope.says("past_word", "late_word") and not units:
             # What falls due today is not past yet.
             yield f"{name} < today", f"{day} < CURRENT_DATE"
         elif scope.says("today_word") and not units:
@@ -116,13 +119,21 @@ def _on_dates(scope: Scope) -> Iterator[tuple[str, str]]:
                 span, words = f"INTERVAL {count} {unit.upper()}", f"{count} {unit}s"
                 yield f"{name} in the next {words}", f"{day} BETWEEN CURRENT_DATE AND CURRENT_DATE + {span}"
                 yield f"{name} in the last {words}", f"{day} BETWEEN CURRENT_DATE - {span} AND CURRENT_DATE"
-                yield f"{name} over {words} ago", f"{day} < CURRENT_DATE - {span}"
+                earlier = "not in the last" if scope.says("negative_word") else "older than"
+                yield f"{name} {earlier} {words}", f"{day} < CURRENT_DATE - {span}"
         for year in sorted(set(whole) - set(counts)):
             yield f"{name} in {year}", f"year({name}) = {year}"
             if scope.says("strict_word", "loose_word"):
                 bounds = (f"year({name}) {sign} {year}" for sign in _SIGNS[:4])
                 yield from ((sql, sql) for sql in bounds)
-        months = scope.wording.months.items()
+        for year_given, number, of_month in scope.shapes.need.days:
+            # A leap year stands in for one that the need leaves unsaid, until the query is dated.
+            given = f"{year_given or 2000}-{number:02}-{of_month:02}"
+            yield from (
+                (f"{name} {sign} {of_month} {month_name[number]}", f"{day} {sign} '{given}'")
+                for sign in _SIGNS
+            )
+        months = [] if scope.shapes.need.days else list(scope.wording.months.items())
         yield from ((f"{name} in {month}", f"month({name}) = {number}") for number, month in months)
         for (first, early), (last, late) in combinations(months, 2):
             yield f"{name} in {early} to {late}", f"month({name}) BETWEEN {first} AND {last}"

@@ -13,10 +13,12 @@ from orkeon.forge.planning.queries.form_sql import sql_of
 from orkeon.forge.planning.queries.options import Options
 from orkeon.forge.planning.queries.scope import Scope, sources
 from orkeon.forge.planning.queries.shapes import Shapes
-from orkeon.forge.planning.queries.tidying import narrowed, tidied
+from orkeon.forge.planning.queries.tidying import readable, tidied
+from orkeon.forge.planning.queries.years import with_years_meant, within_one_year
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.sql import analyse
 from orkeon.rules.planning import speaks_of
+from orkeon.rules.query_traits import QueryTraits
 from orkeon.runtime.data.query import run_query
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.models.base import BadReply, JsonSchema, Message, Model
@@ -64,7 +66,7 @@ class Deriver:
         # The form was changed until no rule objected, so a query that passed unaided is the likelier one.
         best = formed if is_vouched or formed.flaws < written.flaws else written
         doubts = self.shapes.doubts(best.sql)
-        sql = narrowed(self._runnable(best), self.shapes)
+        sql = readable(self._runnable(best), self.shapes)
         return Derived(sql, is_vouched and not doubts, best.objections or doubts)
 
     def write(self) -> str:
@@ -76,7 +78,9 @@ class Deriver:
 
     def amend(self, sql: str, change: str) -> Derived:
         """The query with one change. It may hold the user's edits, so a form only ever vouches for it."""
-        written = self._tried(self._ask("amend", _SQL, sql=" ".join(sql.split()), change=change)["sql"])
+        amended = self._ask("amend", _SQL, sql=" ".join(sql.split()), change=change)["sql"]
+        # A date that was there before may be the user's own, and keeps its year.
+        written = self._tried(amended if QueryTraits(sql).dates() else self._dated(amended))
         if written.result is None:
             written = self._repaired(written)
         objections = written.objections or self.shapes.doubts(written.sql)
@@ -89,7 +93,7 @@ class Deriver:
         return candidate.sql
 
     def _written(self, question: str, **values: object) -> Candidate:
-        return self._tried(tidied(self._ask(question, _SQL, **values)["sql"], self.shapes))
+        return self._tried(self._dated(tidied(self._ask(question, _SQL, **values)["sql"], self.shapes)))
 
     def _repaired(self, first: Candidate) -> Candidate:
         second = self._written("repair", sql=" ".join(first.sql.split()), fault="; ".join(first.objections))
@@ -106,7 +110,7 @@ class Deriver:
             if not (better := self._better(form, options)):
                 break
             form = self._picked(form, better)
-        return self._tried(sql_of(form, options, self.language))
+        return self._tried(self._dated(sql_of(form, options, self.language)))
 
     def _better(self, form: Form, options: Options) -> list[Form]:
         """The single changes of a form that answer the most objections."""
@@ -138,6 +142,11 @@ class Deriver:
             return better[0]
         listed = "\n".join(f"- {label}" for label in offered)
         return offered[self._ask("narrow", record(choice=choice(offered)), options=listed)["choice"]]
+
+    def _dated(self, sql: str) -> str:
+        if analyse(sql, self.shapes.columns).faults:
+            return sql
+        return within_one_year(with_years_meant(sql, self.shapes, self.today), self.shapes, self.today)
 
     def _tried(self, sql: str) -> Candidate:
         if faults := analyse(sql, self.shapes.columns).faults:

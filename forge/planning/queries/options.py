@@ -13,7 +13,7 @@ from orkeon.forge.planning.queries.scope import Field, Scope
 from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import phrases, speaks_of
 
-_PERIOD_SQL = {
+PERIOD_SQL = {
     "week": "CAST(date_trunc('week', {0}) AS DATE)",
     "month": "strftime({0}, '%Y-%m')",
     "quarter": "concat(year({0}), '-Q', quarter({0}))",
@@ -79,7 +79,9 @@ class Options:
         ]
         if self.best_within or not (chosen or scope.says(*(f"{period}_word" for period in PERIODS))):
             chosen += filter(scope.is_named, texts)
-            if not chosen and (self.tops or scope.says("per_word", "by_word", "who_word")):
+            # "Each product" of a list of products asks for its rows as they are.
+            is_per_row = any(map(scope.is_led, scope.fields))
+            if not chosen and not is_per_row and (self.tops or scope.says("per_word", "by_word", "who_word")):
                 chosen = texts
         # In "over 3 months old", the month is a unit.
         is_counted = any(
@@ -90,7 +92,7 @@ class Options:
         )
         beside_filters = scope.wording.without(phrases("today_word"))
         return {field.sql: term_of(field) for field in chosen} | {
-            f"{period} of {field.sql}": Term(_PERIOD_SQL[period].format(field.sql), period)
+            f"{period} of {field.sql}": Term(PERIOD_SQL[period].format(field.sql), period)
             for field in scope.typed("date", "datetime")
             for period in PERIODS
             if speaks_of(beside_filters, f"{period}_word")
@@ -179,6 +181,7 @@ class Options:
             one, other = pair
             a, b = one.sql, other.sql
             is_priced = _is_called(one, "quantity_word") and _is_called(other, "unit_price_word")
+            is_priced |= one.column.type == "integer" and _is_called(other, "unit_word")
             # An average is of a column as it stands, unless the need speaks of what the rows are worth.
             is_priced &= scope.says("value_word") or not scope.says("average_word")
             if is_priced or scope.says("product_word"):

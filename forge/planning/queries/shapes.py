@@ -9,12 +9,13 @@ from sqlglot import exp
 
 from orkeon.grammar.ir import Column, TableStep
 from orkeon.rules.mentions import Mentions, stems
-from orkeon.rules.planning import doubts, objections
+from orkeon.rules.planning import doubts, objections, speaks_of
 from orkeon.runtime.data.values import Cell, Table
 
 PROFILED_ROWS = 20_000
 _LISTED_VALUES = 6
 _LONGEST_EXAMPLE = 30
+_LONGEST_FLAG = 3
 _TYPE_NAMES = {"text": "", "integer": " int"}
 
 
@@ -65,7 +66,13 @@ class Shapes:
         return objections(self.need.text, self._steps, sql, is_empty=is_empty)
 
     def doubts(self, sql: str) -> tuple[str, ...]:
-        return doubts(self.need.text, self._steps, sql)
+        states = [
+            column.name
+            for name, own in self.columns.items()
+            for column in own
+            if self._is_state(name, column)
+        ]
+        return doubts(self.need.text, self._steps, sql, states)
 
     @cached_property
     def _steps(self) -> list[TableStep]:
@@ -82,11 +89,18 @@ class Shapes:
         ]
         return "\n".join([*lines, *(f"Join: {join.condition}" for join in self.joins)])
 
+    def _is_state(self, table: str, column: Column) -> bool:
+        """Whether it tells how far a row has got: a status, a yes or no, or a date that is still to come."""
+        if column.type in ("date", "datetime"):
+            return None in self.cells(table, column.name)
+        is_flag = len(column.values) == 2 and all(len(value) <= _LONGEST_FLAG for value in column.values)
+        return column.type == "boolean" or is_flag or speaks_of(Mentions(column.name), "state_word")
+
     def _with_values(self, table: str, column: Column) -> Column:
         if column.type != "text" or column.values:
             return column
         names = (str(cell) for cell in dict.fromkeys(self.cells(table, column.name)) if cell)
-        return evolve(column, values=tuple(name for name in names if len(name) > 2 and self.need.names(name)))
+        return evolve(column, values=tuple(filter(self.need.names_value, names)))
 
     def _described(self, table: str, column: Column) -> str:
         is_category = any(other == column and other.values for other in self.tables[table].columns)

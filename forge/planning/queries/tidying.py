@@ -5,6 +5,7 @@ from contextlib import suppress
 from sqlglot import exp, parse_one, transpile
 from sqlglot.errors import SqlglotError
 
+from orkeon.forge.planning.queries.options import PERIOD_SQL
 from orkeon.forge.planning.queries.shapes import Shapes
 from orkeon.grammar.sql import analyse
 from orkeon.grammar.sql.faults import Faults
@@ -20,12 +21,9 @@ def tidied(sql: str, shapes: Shapes) -> str:
     tree = parsed(Faults(sql := _in_our_dialect(sql, shapes)))
     if not isinstance(tree, exp.Select):
         return sql
-    for month in list(tree.find_all(exp.Month, exp.Extract)):
-        is_month = isinstance(month, exp.Month) or month.name.lower() == "month"
-        if is_month and tree.args.get("group") and not month.find_ancestor(exp.Predicate):
-            day = month.expression or month.this
-            month.replace(exp.TimeToStr(this=day.copy(), format=exp.Literal.string("%Y-%m")))
+    _date_periods(tree)
     _mend_names(tree, shapes)
+    _count_days_forwards(tree, shapes)
     if (limit := tree.args.get("limit")) and not shapes.need.numbers:
         wants_one = speaks_of(shapes.need, "lowest_word", "highest_word") and not speaks_of(
             shapes.need, "per_word", "sort_word"
@@ -48,12 +46,14 @@ def tidied(sql: str, shapes: Shapes) -> str:
     return laid_out(tree)
 
 
-def narrowed(sql: str, shapes: Shapes) -> str:
-    """A list of a wide table's rows keeps the columns that bear on the need."""
+def readable(sql: str, shapes: Shapes) -> str:
+    """Groups get an order, and a list of a wide table's rows keeps the columns that bear on the need."""
     tree = parse_one(sql, read="duckdb")
     table = _listed_table(tree, shapes)
     if table is None:
-        return sql
+        if isinstance(tree, exp.Select):
+            _order_groups(tree)
+        return laid_out(tree)
     source = shapes.tables[table.name]
     shown = tree.expressions
     if [item.is_star for item in shown] == [True] and not tree.args.get("joins"):
@@ -79,18 +79,48 @@ def laid_out(tree: exp.Expr) -> str:
     return tree.sql("duckdb", pretty=True, max_text_width=100)
 
 
-def is_list(sql: str, shapes: Shapes) -> bool:
-    return _listed_table(parse_one(sql, read="duckdb"), shapes) is not None
-
-
 def _in_our_dialect(sql: str, shapes: Shapes) -> str:
-    """Models have read more of MySQL's date functions than of DuckDB's."""
-    if analyse(sql, shapes.columns).faults:
+    """Models have read more of other databases' date functions than of DuckDB's."""
+    if not analyse(sql, shapes.columns).faults:
+        return sql
+    for dialect in ("mysql", "tsql"):
         with suppress(SqlglotError, RecursionError):
-            translated = "; ".join(transpile(sql, "mysql", "duckdb"))
+            translated = "; ".join(transpile(sql, dialect, "duckdb"))
             if not analyse(translated, shapes.columns).faults:
                 return translated
     return sql
+
+
+def _date_periods(tree: exp.Select) -> None:
+    """Grouped by its number alone, a month would merge with that of another year."""
+    for part in list(tree.find_all(exp.Week, exp.Month, exp.Quarter, exp.Extract)):
+        period = part.name.lower() if isinstance(part, exp.Extract) else part.key
+        if period in PERIOD_SQL and tree.args.get("group") and not part.find_ancestor(exp.Predicate):
+            day = part.expression or part.this
+            part.replace(parse_one(PERIOD_SQL[period].format(day.sql("duckdb")), read="duckdb"))
+
+
+def _count_days_forwards(tree: exp.Select, shapes: Shapes) -> None:
+    """Databases disagree on which date comes first, so a delay that is never positive is turned round."""
+    for span in tree.find_all(exp.DateDiff):
+        end, start = span.this, span.expression
+        for name, table in shapes.tables.items():
+            if {end.name, start.name} <= set(table.names):
+                pairs = zip(shapes.cells(name, end.name), shapes.cells(name, start.name), strict=True)
+                if all(str(last) <= str(first) for last, first in pairs if last and first):
+                    span.set("this", start)
+                    span.set("expression", end)
+                break
+
+
+def _order_groups(tree: exp.Select) -> None:
+    """Periods read best in their own order, and other groups with the largest figure first."""
+    figures = [item for item in tree.expressions if item.find(exp.AggFunc)]
+    if not tree.args.get("group") or tree.args.get("order") or not figures:
+        return
+    periods = [item for item in tree.expressions if item not in figures and item.find(exp.Func)]
+    first = (periods or figures)[0]
+    tree.order_by(exp.Ordered(this=first.unalias().copy(), desc=not periods or None), copy=False)
 
 
 def _mend_names(tree: exp.Select, shapes: Shapes) -> None:

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 
@@ -108,6 +109,41 @@ def test_a_form_that_is_objected_to_is_narrowed_to_sound_choices(plan):
 def test_derivations_that_agree_on_what_a_rule_objects_to_earn_nothing(plan):
     events = plan("List the unpaid invoices of the 3 best clients", "SELECT * FROM invoices", {})
     assert recipe_row(events)["result"] == "unverified"
+
+
+def test_where_both_pass_the_rules_and_differ_the_written_query_runs_unverified(plan):
+    sql = "SELECT client, SUM(amount_eur) FROM invoices WHERE status = 'Unpaid' GROUP BY client"
+    events = plan("What does each client owe?", sql, {"per": ["client"], "figures": ["sum of amount_eur"]})
+    assert "420.75" in result_of(events) and "Corvo" not in result_of(events)
+    assert recipe_row(events)["result"] == "unverified"
+
+
+def test_derivations_that_both_overlook_a_status_earn_nothing(plan):
+    sql = "SELECT client, SUM(amount_eur) FROM invoices GROUP BY client"
+    form = {"per": ["client"], "figures": ["sum of amount_eur"]}
+    assert recipe_row(plan("Amount per client", sql, form))["result"] == "met"
+    events = plan("What does each client owe?", sql, form)
+    assert recipe_row(events)["result"] == "unverified"
+    assert any("`status`" in warning["message"] for warning in events.all("warning"))
+
+
+@pytest.mark.parametrize(
+    ("need", "condition", "chosen", "listed"),
+    [
+        ("Invoices issued in March", "month(issued) = 3", "issued in March", {"F-1"}),
+        ("Invoices issued since 15 April", "issued >= '2023-04-15'", "issued >= 15 April", {"F-5", "F-6"}),
+        (
+            "Invoices issued in the last 60 days",
+            "issued BETWEEN DATE_SUB(CURDATE(), INTERVAL 60 DAY) AND CURDATE()",
+            "issued in the last 60 days",
+            {"F-6"},
+        ),
+    ],
+)
+def test_a_date_without_a_year_is_of_this_year(plan, tmp_path, need, condition, chosen, listed):
+    (tmp_path / "in/invoices.csv").write_text(f"{INVOICES}F-7,Acme,2025-03-20,5.00,Paid\n")
+    events = plan(need, f"SELECT * FROM invoices WHERE {condition}", {"where": [chosen]})
+    assert (events.status, set(re.findall(r"F-\d", result_of(events)))) == (0, listed)
 
 
 def test_the_planner_is_shown_types_values_and_joins(plan, model):
