@@ -23,7 +23,7 @@ from orkeon.cli.text import inert
 from orkeon.cli.verdict_view import verdict_lines
 from orkeon.driver.publish import Published
 from orkeon.driver.user_language import locale_language
-from orkeon.grammar.texts import say, translated
+from orkeon.grammar.texts import Wording, say, translated
 from orkeon.runtime.events import Event
 
 
@@ -123,7 +123,7 @@ class ForgeView:
         self._print(["", self._say("trial_restored" if event.get("asked") else "restored", run=event["run"])])
 
     def _on_notice(self, event: Event) -> None:
-        self._print([inert(self._message(event))])
+        self._print([inert(translated(event["message"], self._language))])
 
     def _on_session_deleted(self, event: Event) -> None:
         self._print([inert(self._say("deleted", slug=event["slug"]))])
@@ -153,14 +153,10 @@ class ForgeView:
         self._is_tried = event["state"] in ("verdict", "ready", "promoted", "abandoned")
         self._print(map(inert, lines))
 
-    def _message(self, event: Event) -> str:
-        return translated(event["message"], self._language)
-
     def _on_error(self, event: Event) -> None:
-        self._print(
-            [f"{click.style('error', fg='red', bold=True)}: {event['code']}: {inert(self._message(event))}"],
-            err=True,
-        )
+        coded = Wording("errors.coded", code=event["code"], message=event["message"])
+        label, colon, rest = inert(say(self._language, "run.failed", message=coded)).partition(":")
+        self._print([f"{click.style(label, fg='red', bold=True)}{colon}{rest}"], err=True)
 
     def _on_session_finished(self, event: Event) -> None:
         if not self._session or self._last == "promoted" or event["exitCode"] == 1:

@@ -34,7 +34,7 @@ from orkeon.grammar.ir import Brief, JobKind, Program
 from orkeon.grammar.languages import language_of
 from orkeon.grammar.names import nearest
 from orkeon.grammar.paths import urls
-from orkeon.grammar.texts import Wording, say
+from orkeon.grammar.texts import Wording, joined, say
 
 # Version 1 kept answers by topic, and also asked these.
 _FORMER_TOPICS = {"output": Change("output"), "should": Change("should"), "constraints": Change("constraint")}
@@ -150,17 +150,17 @@ def _refuse_without_inputs(reading: Reading, forge: ForgeContext) -> None:
     """With nobody to ask, a team is not planned on a file or a mailbox that is not there."""
     record, survey = forge.session.record, forge.survey()
     if reading.lacks_mailbox:
-        reason = say(record.language, "interview.no_mailbox")
+        reasons = [Wording("interview.no_mailbox")]
     elif reading.missing:
-        reason = say(record.language, "interview.no_such_file", name=reading.missing[0], folder=survey.folder)
+        reasons = [Wording("interview.no_such_file", name=reading.missing[0], folder=survey.folder)]
         if near := nearest(reading.missing[0], map(short, survey.documents)):
-            reason += f" {say(record.language, 'interview.did_you_mean', near=near)}"
+            reasons.append(Wording("interview.did_you_mean", near=near))
     elif reading.job != "writing" and not reading.files and not urls(record.need):
-        reason = say(record.language, "interview.nothing_serves", folder=survey.folder)
+        reasons = [Wording("interview.nothing_serves", folder=survey.folder)]
     else:
         return
-    way_out = say(record.language, "interview.other_folder", slug=record.slug)
-    raise OrkeonError("FORGE-BRIEF-INCOMPLETE", f"{reason} {way_out}")
+    reasons.append(Wording("interview.other_folder", slug=record.slug))
+    raise OrkeonError("FORGE-BRIEF-INCOMPLETE", joined(reasons, " "))
 
 
 def _put(question: Question, draft: Draft, forge: ForgeContext) -> Draft:
@@ -170,7 +170,7 @@ def _put(question: Question, draft: Draft, forge: ForgeContext) -> Draft:
         if question.subject == "files":
             raise OrkeonError(
                 "FORGE-BRIEF-INCOMPLETE",
-                say(draft.brief.language, "forge.needs_answer", question=question.text),
+                Wording("forge.needs_answer", question=question.text),
             )
         answer = "yes" if question.subject == "network" else ""
     changes: tuple[Change, ...] = ()
