@@ -15,7 +15,7 @@ from orkeon.rules.catalogue import suffix
 from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import speaks_of
 
-_WITH_CHARTS = (".html", ".xlsx")
+_WITH_CHARTS = (".html", ".xlsx", ".docx")
 _LONGEST_TITLE = 120
 
 

@@ -8,7 +8,7 @@ from html import escape
 from orkeon.runtime.data.formats import cell_text
 from orkeon.runtime.steps.report.model import Chart
 
-_COLOURS = ("#2f6db5", "#e08a1e", "#2e8b57", "#8e5bb5")
+COLOURS = ("#2f6db5", "#e08a1e", "#2e8b57", "#8e5bb5")
 _WIDTH = 720
 _LETTER = 7
 _LABEL_CHARS = 30
@@ -33,9 +33,7 @@ def drawing(chart: Chart, language: str) -> str:
     if len(numbers) > 1:
         for number, place in enumerate(chart.series):
             x, name = number * _WIDTH // 4, chart.listing.headings[place]
-            shapes.append(
-                f'<rect x="{x}" y="{height + 8}" width="12" height="12" fill="{_COLOURS[number]}"/>'
-            )
+            shapes.append(f'<rect x="{x}" y="{height + 8}" width="12" height="12" fill="{COLOURS[number]}"/>')
             shapes.append(_label(x + 18, height + 18, name, "start"))
         height += _LEGEND
     opening = f'<svg viewBox="0 0 {_WIDTH} {height}" role="img" aria-label="{escape(chart.caption)}">'
@@ -54,7 +52,7 @@ def _bars(chart: Chart, numbers: Numbers, language: str) -> Iterator[str]:
                 y, length = row * step + series * _BAR, float(number) * scale
                 yield (
                     f'<rect x="{zero + min(length, 0):.1f}" y="{y}" width="{abs(length):.1f}" '
-                    f'height="{_BAR - 2}" rx="2" fill="{_COLOURS[series]}"/>'
+                    f'height="{_BAR - 2}" rx="2" fill="{COLOURS[series]}"/>'
                 )
                 text = cell_text(number, chart.listing.columns[chart.series[series]], language)
                 yield _label(zero + max(length, 0) + 6, y + 12, text, "start")
@@ -75,7 +73,7 @@ def _lines(chart: Chart, numbers: Numbers, language: str) -> Iterator[str]:
     every = math.ceil((min(max(map(len, chart.labels)), _LABEL_CHARS) + 2) * _LETTER / step)
     for row in range(0, len(chart.labels), every):
         yield _label(left + (row + 0.5) * step, _PLOT_HEIGHT + 30, chart.labels[row], "middle")
-    for colour, line in zip(_COLOURS, numbers, strict=False):
+    for colour, line in zip(COLOURS, numbers, strict=False):
         path = []
         for row, number in enumerate(line):
             if number is not None:

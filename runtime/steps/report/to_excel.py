@@ -11,7 +11,8 @@ from attrs import define, field
 from babel.numbers import get_currency_precision, get_currency_symbol
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.chart import BarChart, LineChart, Reference
+from openpyxl.chart import Reference
+from openpyxl.chart.data_source import NumDataSource, NumRef
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 
@@ -34,6 +35,7 @@ from orkeon.runtime.steps.report.model import (
     Report,
     is_figure,
 )
+from orkeon.runtime.steps.report.office_chart import office_chart
 
 _BOLD = Font(bold=True)
 _FONTS = {"lead": _BOLD, "quiet": Font(color="59636E"), "note": Font(bold=True, color="9A6700")}
@@ -198,16 +200,10 @@ def _number_format(column: Column, cells: Sequence[Cell], language: str) -> str:
 
 
 def _chart(sheet: Any, chart: Chart, header: int) -> Any:
-    picture: Any = BarChart() if chart.kind == "bar" else LineChart()
-    last = header + len(chart.labels)
-    for place in chart.series:
-        picture.add_data(Reference(sheet, place + 1, header, place + 1, last), titles_from_data=True)
-    label = chart.label_columns[0] + 1
+    """It reads the sheet's cells, so that it follows an edit."""
+    picture, last, label = office_chart(chart), header + len(chart.labels), chart.label_columns[0] + 1
+    for series, place in zip(picture.series, chart.series, strict=True):
+        series.val = NumDataSource(NumRef(Reference(sheet, place + 1, header + 1, place + 1, last)))
     picture.set_categories(Reference(sheet, label, header + 1, label, last))
-    for series in picture.series:
-        series.smooth = False
-    picture.title, picture.width, picture.height = xml_text(chart.caption), 20, 10
-    picture.title.overlay = picture.varyColors = picture.x_axis.delete = picture.y_axis.delete = False
-    if len(chart.series) == 1:
-        picture.legend = None
+    picture.width, picture.height = 20, 10
     return picture

@@ -1,15 +1,18 @@
-"""A Word document. It has no charts."""
+"""A Word document."""
 
 from typing import Any
 
 from docx.enum.section import WD_ORIENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.part import Part
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, nsmap
 from docx.shared import Mm, RGBColor
 
 from orkeon.runtime.data.formats import cell_text
 from orkeon.runtime.data.writing import new_document, saved, xml_text
-from orkeon.runtime.steps.report.model import Figure, Heading, Listing, Paragraph, Report, is_figure
+from orkeon.runtime.steps.report.model import Chart, Figure, Heading, Listing, Paragraph, Report, is_figure
 
 _STYLES = {"note": "Intense Quote", "quote": "Quote", "code": "macro"}
 _UPRIGHT_COLUMNS = 7
@@ -34,6 +37,8 @@ def write(report: Report) -> bytes:
                 line.add_run(xml_text(cell_text(block.cell, block.column, report.language))).bold = True
             case Listing():
                 _add_table(document, block, report.language)
+            case Chart():
+                _add_chart(document, block)
     return saved(document)
 
 
@@ -52,6 +57,22 @@ def _add_paragraph(document: Any, block: Paragraph) -> None:
         run.italic = phrase.italic or None
         if block.style == "quiet":
             run.font.color.rgb = _GREY
+
+
+def _add_chart(document: Any, chart: Chart) -> None:
+    from openpyxl.xml.functions import tostring
+
+    from orkeon.runtime.steps.report.office_chart import office_chart
+
+    package = document.part.package
+    name = package.next_partname("/word/charts/chart%d.xml")
+    part = Part(name, CONTENT_TYPE.DML_CHART, tostring(office_chart(chart)._write()), package)
+    link, number = document.part.relate_to(part, RELATIONSHIP_TYPE.CHART), document.part.next_id
+    drawing = f"""<w:drawing {nsdecls("w", "wp", "a", "c", "r")}><wp:inline>
+        <wp:extent cx="{Mm(170)}" cy="{Mm(90)}"/><wp:docPr id="{number}" name="Chart {number}"/>
+        <a:graphic><a:graphicData uri="{nsmap["c"]}"><c:chart r:id="{link}"/></a:graphicData></a:graphic>
+    </wp:inline></w:drawing>"""
+    document.add_paragraph().add_run()._r.append(parse_xml(drawing))
 
 
 def _add_table(document: Any, listing: Listing, language: str) -> None:

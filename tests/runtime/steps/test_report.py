@@ -150,6 +150,13 @@ def test_a_workbook_has_typed_cells_a_frozen_header_and_a_chart():
     assert (formula.value, formula.data_type) == ("=1+1", "s")
 
 
+def test_a_word_document_has_its_chart_with_the_figures():
+    document = docx.Document(io.BytesIO(rendered(OWED, ".docx", chart="bar")))
+    (link,) = document.element.xpath("//c:chart/@r:id")
+    drawn = document.part.related_parts[link].blob.decode()
+    assert all(part in drawn for part in ("barChart", "Alder", "1200.1"))
+
+
 def test_csv_is_data_alone_as_the_languages_excel_reads_it():
     table = evolve(OWED, rows=[("=1+1", date(2026, 1, 4), Decimal("-1200.10"))])
     content = rendered(table, ".csv", "fr", totals=("amount",)).decode("utf-8-sig")
