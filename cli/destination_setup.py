@@ -1,15 +1,17 @@
 """`orkeon init --destination NAME`."""
 
-import re
 import sys
 from pathlib import Path
 
 import click
 from attrs import frozen
 
+from orkeon.cli.reporting import Warn
+from orkeon.cli.source_setup import require_free_name, typed_secret
 from orkeon.cli.text import inert
 from orkeon.grammar.errors import OrkeonError
-from orkeon.runtime.secret import MAX_BYTES, Secret, SettingsError
+from orkeon.grammar.texts import Wording
+from orkeon.runtime.secret import Secret, SettingsError
 from orkeon.runtime.service.delivery.destination import Destination, NotSent, require_apprise
 from orkeon.runtime.service.delivery.mail_address import addresses, mail_url
 from orkeon.runtime.settings import load_settings
@@ -27,14 +29,13 @@ class AddressOptions:
     mail_user: str | None
 
 
-def add_destination(path: Path, name: str, given: AddressOptions, force: bool, probe: bool) -> None:
-    if name == "none" or not re.fullmatch(r"\w[\w-]{0,39}", name):
-        raise SettingsError("name the destination with one word other than `none`, such as mail or accounts")
+def add_destination(
+    path: Path, name: str, given: AddressOptions, force: bool, probe: bool, warn: Warn
+) -> None:
     if sum(map(bool, (given.url_stdin, given.url_env or given.url_file, given.mail_to))) > 1:
         raise SettingsError("give only one of --url-stdin, --url-env or --url-file, and --mail-to")
     require_apprise()
-    if path.exists() and name in load_settings(path).destinations and not force:
-        raise OrkeonError("SETTINGS-EXIST", f"{path} already has `{name}`; pass --force to replace it")
+    require_free_name(path, name, load_settings(path).destinations if path.exists() and not force else ())
     place = Secret(
         given.url_env or "", Path(given.url_file).expanduser().absolute() if given.url_file else None
     )
@@ -47,17 +48,17 @@ def add_destination(path: Path, name: str, given: AddressOptions, force: bool, p
         if destination and probe and destination.probe():
             click.echo("The server answers. Nothing was sent.")
     except NotSent as error:
-        click.echo(f"warning: `{name}` cannot be used yet: {error.reason('en')}", err=True)
+        warn(OrkeonError("SEND-FAILED", Wording("setup.not_usable", name=name, reason=error.message)))
     click.echo(f"Next: give `--send {name}` to `orkeon forge promote` or to `orkeon run`.")
 
 
 def _address(given: AddressOptions) -> str:
     if given.url_stdin:
-        return _secret("Address")
+        return typed_secret("Address")
     if given.mail_to:
         if not given.mail_server:
             raise SettingsError("--mail-to needs --mail-server, and the password on standard input")
-        sender, password = given.mail_from or given.mail_to, _secret("Password")
+        sender, password = given.mail_from or given.mail_to, typed_secret("Password")
         return mail_url(given.mail_to, sender, given.mail_server, given.mail_user or "", password)
     try:
         return _ask()
@@ -95,7 +96,3 @@ def _hidden(question: str) -> str:
     return str(
         click.prompt(question, "", hide_input=sys.stdin.isatty(), show_default=False, err=True)
     ).strip()
-
-
-def _secret(question: str) -> str:
-    return _hidden(question) if sys.stdin.isatty() else sys.stdin.read(MAX_BYTES + 1).strip()

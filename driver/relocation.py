@@ -12,6 +12,7 @@ from orkeon.driver.publish import next_backup
 from orkeon.driver.sources import read_text
 from orkeon.driver.transaction import commit
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 
 _CRON = "schedule/cron.txt"
 
@@ -34,7 +35,7 @@ def placement_of(team: Path) -> Placement:
 def relocate_schedule(team: Path) -> dict[str, str]:
     """Gives the backups of files that may hold edits. In a team that has not moved, edits stay."""
     if not (team / RECORD).is_file():
-        raise OrkeonError(TEAM_UNREADABLE, f"{team} is not a team folder; name the one that holds {RECORD}")
+        raise OrkeonError(TEAM_UNREADABLE, Wording("setup.not_a_team", folder=team))
     record, placement = _record(team), placement_of(team)
     if not record.schedule:
         message = f"{team} has no schedule; give it one with `orkeon forge place --schedule`"

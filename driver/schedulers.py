@@ -17,6 +17,7 @@ from typing import Protocol
 from attrs import field, frozen
 
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.texts import Wording
 
 # The contents of a team's schedule/, by file name.
 Files = Mapping[str, bytes]
@@ -190,7 +191,8 @@ def _call(*command: str, stdin: bytes = b"", harmless: bytes = b"") -> bytes:
         if not done.returncode or (harmless and re.search(harmless, done.stderr)):
             return done.stdout
         reason = " ".join(_text(done.stderr).split())
-    raise OrkeonError("SCHEDULER-REFUSED", f"{command[0]} refused: {reason}", Exit.FAILED)
+    message = Wording("setup.scheduler_refused", program=command[0], reason=reason)
+    raise OrkeonError("SCHEDULER-REFUSED", message, Exit.FAILED)
 
 
 def _succeeds(*command: str) -> bool:

@@ -14,6 +14,7 @@ from orkeon.compiler.backends.schedule import job_name, render_schedule
 from orkeon.compiler.record import RECORD
 from orkeon.driver.schedulers import Files, Job, Scheduler, schedulers
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.texts import Wording
 
 # "outdated": the scheduler still has the team's former folder or time.
 Standing = Literal["on", "off", "outdated"]
@@ -39,8 +40,7 @@ def turn_on(team: Placement, former: str = "") -> None:
     own = _own(team, jobs, former)
     scheduler = own[0].scheduler if own else next((each for each in schedulers() if each.is_usable()), None)
     if scheduler is None:
-        message = "this computer has no scheduler that you may use; install cron"
-        raise OrkeonError("SCHEDULER-MISSING", message, Exit.FAILED)
+        raise OrkeonError("SCHEDULER-MISSING", Wording("setup.no_scheduler"), Exit.FAILED)
     name = job_name(team)
     if any(job.name == name for job in jobs if job not in own):
         # A copy of the team, or a namesake, keeps its own schedule.

@@ -23,6 +23,7 @@ from orkeon.forge.store import Store
 from orkeon.forge.survey import choose_folder
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Program
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 from orkeon.runtime.service.state import exclusive, require_no_links
 from orkeon.runtime.settings import load_settings
@@ -34,7 +35,7 @@ def place(
     folder = path.expanduser().resolve()
     home = to.expanduser().resolve() if to else folder
     if not (folder / RECORD).is_file():
-        raise OrkeonError(TEAM_UNREADABLE, f"{folder} is not a team folder; name the one that holds {RECORD}")
+        raise OrkeonError(TEAM_UNREADABLE, Wording("setup.not_a_team", folder=folder))
     recover(folder)
     loaded = load(folder).require()
     team, brief = loaded.record or TeamRecord(), loaded.program.brief
@@ -87,8 +88,7 @@ def _rendered(
 def _move(folder: Path, home: Path) -> None:
     is_taken = home.exists() and (not home.is_dir() or any(home.iterdir()))
     if is_taken or home.is_relative_to(folder) or home.is_relative_to(sessions_folder().resolve()):
-        message = f"{home} is not empty, or lies in the team or its sessions; choose a new or empty folder"
-        raise OrkeonError("FORGE-PROMOTE-FAILED", message)
+        raise OrkeonError("FORGE-PROMOTE-FAILED", Wording("setup.folder_taken", folder=home))
     require_no_links(folder)
     # Windows moves no folder that holds an open file, so the lock only shows that no run is at work.
     with exclusive(folder):

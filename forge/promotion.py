@@ -23,6 +23,7 @@ from orkeon.forge.stages.building import load_valid
 from orkeon.forge.survey import choose_folder
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.steps import connections_named
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.connections.access import Connections
 from orkeon.runtime.events import Emit, now
 from orkeon.runtime.service.request import needs_model
@@ -54,7 +55,7 @@ def promote(
         earlier = _earlier_team(folder, session)
         loaded, crew_files, verdict = load_valid(session, emit), session.tree(CREW), session.verdict()
         if session.has(VERDICT) and not verdict:
-            emit("warning", message="crew/ was edited after its trial, so the team goes without that verdict")
+            emit("warning", message=Wording("setup.verdict_dropped"))
         settings = load_settings(settings_file or record.promoted_settings or None)
         if not (folder / RECORD).exists():
             schedule, send = defaults(session.brief(), schedule, send, settings.destinations, emit)
@@ -141,9 +142,7 @@ def announce_team(emit: Emit, placement: Placement, published: Published, former
 def _earlier_team(folder: Path, session: Session) -> TeamRecord:
     """What an earlier promotion of this session left in the folder. Anyone else's files are refused."""
     if folder.is_relative_to(session.folder.parent.resolve()):
-        raise OrkeonError(
-            "FORGE-PROMOTE-FAILED", f"{folder} is among the sessions; choose a folder elsewhere"
-        )
+        raise OrkeonError("FORGE-PROMOTE-FAILED", Wording("setup.among_sessions", folder=folder))
     recover(folder)
     if not folder.is_dir() or not any(folder.iterdir()):
         return TeamRecord()
@@ -151,10 +150,7 @@ def _earlier_team(folder: Path, session: Session) -> TeamRecord:
     team = read_record(read_text(file), str(file)) if file.is_file() else TeamRecord()
     if team.id == session.record.id or (not team.id and str(folder) == session.record.promoted_to):
         return team
-    way_out = "choose an empty folder, or take that team over with `orkeon forge reopen`"
-    raise OrkeonError(
-        "FORGE-PROMOTE-FAILED", f"{folder} is not empty, and is not this session's team; {way_out}"
-    )
+    raise OrkeonError("FORGE-PROMOTE-FAILED", Wording("setup.other_team", folder=folder))
 
 
 def _warn_of_sources(sources: tuple[str, ...], settings: Settings, emit: Emit) -> None:

@@ -49,6 +49,10 @@ def save_destination(path: Path, name: str, url: Secret) -> None:
     _save_table(path, ["destinations", name], _places("url", url))
 
 
+def save_database(path: Path, name: str, url: Secret) -> None:
+    _save_table(path, ["databases", name], _places("url", url))
+
+
 def save_mailbox(path: Path, name: str, account: Mapping[str, Any], password: Secret) -> None:
     _save_table(path, ["mailboxes", name], {**account, **_places("password", password)})
 

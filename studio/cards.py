@@ -19,8 +19,8 @@ _NAME_LENGTH = 56
 
 
 @lru_cache(maxsize=16)
-def plan_view(crew: Crew, language: str) -> dict[str, Any]:
-    """The cards come in the order of the work."""
+def plan_view(crew: Crew, spoken: str, language: str) -> dict[str, Any]:
+    """The cards come in the order of the work. `spoken` is the language of the tasks, `language` the page's."""
     columns, names = columns_of(crew), _names(crew, language)
     cards = []
     for node in in_order(crew):
@@ -32,16 +32,16 @@ def plan_view(crew: Crew, language: str) -> dict[str, Any]:
             "reads": _reads(node),
             "writes": _writes(node),
             "columns": [
-                {"name": column.name, "heading": heading_in(column, language), "type": column.type}
+                {"name": column.name, "heading": heading_in(column, spoken), "type": column.type}
                 for column in columns.get(node.key, ())
             ],
         }
         if isinstance(node, Task):
-            card |= _instruction(node, language)
+            card |= _instruction(node, spoken)
         else:
             card["recipe"] = by_card_names(recipe(node, columns, language, crew=crew), node, crew, language)
         cards.append(card)
-    inputs_line = say(language, "planning.task_inputs", inputs="{inputs}")
+    inputs_line = say(spoken, "planning.task_inputs", inputs="{inputs}")
     return {"plan": crew_to_json(crew), "cards": cards, "inputsLine": inputs_line}
 
 

@@ -43,13 +43,16 @@ class Child:
             return deepcopy(self._live)
 
     def send(self, kind: str, **fields: Any) -> None:
-        assert self._process.stdin
         with self._changed:
             self._live.heard()
             self._started = time.monotonic()
+        self.write(json.dumps({"kind": kind, **fields}) + "\n")
+
+    def write(self, text: str) -> None:
+        assert self._process.stdin
         # A child that has died is reported by its reader.
         with suppress(OSError):
-            self._process.stdin.write(json.dumps({"kind": kind, **fields}).encode() + b"\n")
+            self._process.stdin.write(text.encode())
             self._process.stdin.flush()
 
     def say_no_more(self) -> None:

@@ -20,7 +20,7 @@ def out_of_date() -> OrkeonError:
 
 def refuse_if_failed(live: Live) -> Live:
     if live.error:
-        raise OrkeonError(live.error["code"], live.error["message"])
+        raise OrkeonError(live.error.code, live.error.message)
     return live
 
 
@@ -56,9 +56,12 @@ class Children:
                 refuse_if_failed(live)
         return live.slug, child
 
-    def finish(self, subject: Hashable, action: str, arguments: Sequence[str]) -> Live:
+    def finish(self, subject: Hashable, action: str, arguments: Sequence[str], stdin: str = "") -> Live:
         """For short work, whose refusal answers the request and is then forgotten."""
-        live = self.start(subject, action, arguments).wait()
+        child = self.start(subject, action, arguments)
+        child.write(stdin)
+        child.say_no_more()
+        live = child.wait()
         if live.error:
             self._latest.pop(subject, None)
         return refuse_if_failed(live)
@@ -76,6 +79,12 @@ class Children:
     def stop(self, subject: Hashable) -> None:
         if child := self._latest.get(subject):
             child.stop()
+
+    def stop_waiting(self) -> None:
+        for child in list(self._latest.values()):
+            if child.live().question:
+                child.say_no_more()
+                child.wait()
 
     def stop_all(self) -> None:
         for subject in list(self._latest):

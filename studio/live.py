@@ -2,11 +2,11 @@
 
 import time
 
-from attrs import define, field
+from attrs import asdict, define, field
 
-from orkeon.grammar.texts import LANGUAGES, say
+from orkeon.grammar.texts import LANGUAGES, say, wording_from_json
 from orkeon.runtime.events import Event
-from orkeon.studio.messages import question_view, remark
+from orkeon.studio.messages import Fault, fault_of
 
 _TESTING = "evidence.testing_judge"
 
@@ -31,11 +31,11 @@ class Live:
     tokens: int = 0
     seconds: int = 0
     diagnostics: list[Event] = field(factory=list)
-    warnings: list[Event] = field(factory=list)
+    warnings: list[Fault] = field(factory=list)
     promoted: Event | None = None
     # How a team's run ended.
     report: Event | None = None
-    error: Event | None = None
+    error: Fault | None = None
     finished: bool = False
     # As a file's time of change counts it.
     ended_at: float | None = None
@@ -51,16 +51,16 @@ class Live:
             case "stage.entered":
                 self.stage, self.progress, self.tests_judge = event["stage"], None, False
             case "assistant.message":
-                self.question, self.busy = question_view(event), False
+                text = wording_from_json(event["text"], event.get("wording"))
+                self.question = {"topic": event["topic"], "text": text, "options": event.get("options", [])}
+                self.busy = False
                 self.confirming = event["topic"].startswith("confirm.")
             case "brief.drafted":
                 self.draft = event
             case "brief.ready":
                 self.draft, self.confirming = None, False
             case "validation.result":
-                self.diagnostics = [
-                    item | remark(item["code"], item["message"]) for item in event["diagnostics"]
-                ]
+                self.diagnostics = event["diagnostics"]
             case "progress" if event["text"] in self.tasks and "total" in event:
                 # Kept with its step, or the model's own progress would hide how many items are done.
                 self.tasks[event["text"]] |= {"done": event["done"], "total": event["total"]}
@@ -72,15 +72,18 @@ class Live:
             case "cost.updated":
                 self.tokens, self.progress = event["tokens"], _kept(self.progress)
             case "warning":
-                self.warnings.append(remark(event.get("code", ""), event["message"]))
+                self.warnings.append(fault_of(event))
             case "promoted":
                 self.promoted = event
             case "error":
-                self.error = remark(event["code"], event["message"])
+                self.error = fault_of(event)
             case "session.finished":
                 self.finished = True
             case "run.finished" if self.action == "run":
                 self.finished, self.report = True, event
+
+    def view(self) -> Event:
+        return asdict(self, recurse=False)
 
     def heard(self) -> None:
         if self.question:
@@ -89,7 +92,7 @@ class Live:
     def end(self, *, expected: bool) -> None:
         self.busy, self.question, self.progress, self.ended_at = False, None, None, time.time()
         if not (self.finished or expected):
-            self.error = remark("STUDIO-CHILD-LOST", "")
+            self.error = Fault("STUDIO-CHILD-LOST")
 
 
 def _kept(progress: Event | None) -> Event | None:

@@ -1,44 +1,38 @@
-"""The engine's messages, made ready for a page that has controls where a terminal has commands."""
+"""The engine's messages, said in the reader's language and with nothing that needs a terminal."""
 
-import re
+from collections.abc import Mapping
+from typing import Any
 
-from orkeon.grammar.languages import language_of
-from orkeon.runtime.events import Event
+from attrs import frozen
 
-# A message gives its cause, and then its way out in a clause, a sentence or brackets of its own.
-_PARTS = re.compile(r"(?<=;)\s+|(?<=[.?!])\s+(?=[A-ZÀ-Ý(`])")
-_FOR_A_TERMINAL = re.compile(r"(?<![\w-])--[a-z]|\borkeon [a-z]|\bORKEON_|\bmount|`\w+ ?: [A-Z]+`")
-_STEP_FAILED = re.compile(r"\b(?:table|query|each|task|report) \S+ failed: ")
-_CODE = re.compile(r"[A-Z]+(?:-[A-Z]+)+(?=: )")
+from orkeon.grammar.texts import Wording, cause_and_way_out, wording_from_json
 
 
-def remark(code: str, message: str) -> Event:
-    """The page words `code` itself. It adds `cause` when that is in the reader's language."""
-    cause = plain(message)
-    return {"code": code, "message": message, "cause": cause, "language": language_of(_unquoted(cause))}
+@frozen
+class Fault:
+    """An error or a warning. The page has a title for each code, and a control for many."""
+
+    code: str
+    message: str = ""
 
 
-def stored_remark(text: str, code: str = "") -> Event:
-    """Sessions and logs keep an error as one line, which begins with its code."""
-    if found := _CODE.match(text):
-        return remark(found[0], text[found.end() + 2 :])
-    return remark(code, text)
+def fault_of(record: Mapping[str, Any], field: str = "message") -> Fault:
+    """From an event or a stored record, which keeps a text's wording beside it."""
+    return Fault(record.get("code", ""), wording_from_json(record.get(field, ""), record.get("wording")))
 
 
-def plain(message: str) -> str:
-    kept = (part for part in _PARTS.split(_STEP_FAILED.sub("", message)) if not _FOR_A_TERMINAL.search(part))
-    return " ".join(kept).rstrip("; \u00a0\u202f")
-
-
-def question_view(event: Event) -> Event:
-    """How to type an answer follows the question, and the page has buttons for that."""
-    return {"topic": event["topic"], "text": asked(event["text"]), "options": event.get("options", [])}
-
-
-def asked(question: str) -> str:
-    return plain(question) or question
-
-
-def _unquoted(text: str) -> str:
-    """The user's own names and values say nothing of a message's language."""
-    return re.sub(r'`[^`]*`|"[^"]*"|«[^»]*»|\S*[/\\]\S*', " ", text)
+def in_language(view: Any, language: str) -> Any:
+    """As JSON data. A message that has no wording is left for the page's technical details."""
+    match view:
+        case Fault(code, Wording() as message):
+            cause, way_out = cause_and_way_out(message, language)
+            return {"code": code, "message": message, "cause": cause, "wayOut": way_out}
+        case Fault(code, message):
+            return {"code": code, "message": message}
+        case Wording():
+            return cause_and_way_out(view, language)[0]
+        case dict():
+            return {key: in_language(value, language) for key, value in view.items()}
+        case list() | tuple():
+            return [in_language(item, language) for item in view]
+    return view

@@ -7,10 +7,9 @@ from typing import Any
 
 from orkeon.compiler.recipe.names import heading_in
 from orkeon.forge.known_answers import LOG
-from orkeon.forge.session.folder import BLUEPRINT, VERDICT, Session
+from orkeon.forge.session.folder import VERDICT, Session
 from orkeon.forge.store import Store
 from orkeon.grammar.ir import Column
-from orkeon.grammar.json.reader import read_json
 from orkeon.grammar.steps import DOUBT
 from orkeon.runtime.data.formats import cell_text
 from orkeon.runtime.data.values import Row, Table
@@ -19,9 +18,8 @@ from orkeon.runtime.engine.saving import log_from_json
 from orkeon.runtime.grading.verdict import from_json, to_json
 from orkeon.runtime.steps.report import render
 from orkeon.studio.deliverables import inside, is_edited, previews
-from orkeon.studio.messages import plain
 from orkeon.studio.offers import Offers
-from orkeon.studio.rows import steps_view
+from orkeon.studio.rows import tried_steps
 
 _MOST_DOUBTS, _MOST_CHARACTERS = 50, 3000
 
@@ -29,8 +27,6 @@ _MOST_DOUBTS, _MOST_CHARACTERS = 50, 3000
 def result_view(run: Mapping[str, Any], files: Sequence[Path], offers: Offers) -> dict[str, Any]:
     shown = previews(files, "" if run.get("nothingNew") else str(run.get("output", "")), offers)
     verdict = to_json(from_json(run["verdict"])) if run.get("verdict") else None
-    for row in [*verdict["criteria"], *verdict["findings"]] if verdict else ():
-        row["evidence"] = plain(row.get("evidence", ""))
     return {name: run.get(name) for name in ("run", "tokens", "durationMs")} | {
         "verdict": verdict,
         "deliverables": shown,
@@ -39,16 +35,16 @@ def result_view(run: Mapping[str, Any], files: Sequence[Path], offers: Offers) -
 
 
 def trial_view(
-    session: Session, run: dict[str, Any], verdict: dict[str, Any], offers: Offers
+    session: Session, run: dict[str, Any], verdict: dict[str, Any], offers: Offers, language: str
 ) -> dict[str, Any]:
     """`run` is the content of its run.json. A team from someone else has a verdict and no trial."""
     files = inside([session.folder], (session.folder / item["file"] for item in run.get("deliverables", ())))
     view = result_view(run | {"verdict": verdict, "run": verdict.get("run")}, files, offers)
-    here, language = f"runs/{int(verdict.get('run', 0))}", session.brief().language
+    number = int(verdict.get("run", 0))
+    here = f"runs/{number}"
     if not (run and session.has(f"{here}/{LOG}")):
         return view | {"recipe": verdict.get("recipe", []), "absent": not run}
-    crew = read_json(session.content(f"{here}/{BLUEPRINT}").decode(), BLUEPRINT, stored=True).program.crew
-    steps = steps_view(run, crew, language).values() if crew else ()
+    steps = tried_steps(session, run, number, language).values()
     folder = session.folder / here
     doubts, charts = _from_log(folder, (folder / LOG).stat().st_mtime_ns, language)
     if not any("page" in preview for preview in view["deliverables"]):
@@ -60,9 +56,9 @@ def trial_view(
     }
 
 
-def earlier_trial_view(session: Session, number: int, offers: Offers) -> dict[str, Any]:
+def earlier_trial_view(session: Session, number: int, offers: Offers, language: str) -> dict[str, Any]:
     run, verdict = (session.json(f"runs/{number}/{name}") for name in ("run.json", VERDICT))
-    return trial_view(session, run, verdict, offers)
+    return trial_view(session, run, verdict, offers, language)
 
 
 @lru_cache(maxsize=8)

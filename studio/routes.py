@@ -16,9 +16,10 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import LANGUAGES
 from orkeon.studio.children import Children
 from orkeon.studio.guard import FRAMES
-from orkeon.studio.messages import remark
+from orkeon.studio.messages import Fault, in_language
 from orkeon.studio.offers import Offers
 from orkeon.studio.session_actions import SessionActions
 from orkeon.studio.setup_actions import SetupActions
@@ -33,18 +34,16 @@ def application() -> Starlette:
     # Windows takes this from its registry, where it is often wrong; a browser then refuses the modules.
     mimetypes.add_type("text/javascript", ".js")
     children, offers = Children(), Offers()
-    views = [Views(children, offers)]
-    actions = [SessionActions(children), TeamActions(children), SetupActions()]
+    actions = [SessionActions(children), TeamActions(children), SetupActions(children)]
 
     async def api(request: Request) -> Response:
         name = request.path_params["name"]
         if request.method == "POST":
             call = _bound(actions, name, await _body(request))
         else:
-            call = _bound(
-                views, name, {k: value for k, value in request.query_params.items() if k != "token"}
-            )
-        return _json(await run_in_threadpool(call))
+            fields = {k: value for k, value in request.query_params.items() if k not in ("token", "language")}
+            call = _bound([Views(children, offers, _language(request))], name, fields)
+        return _json(await run_in_threadpool(call), request)
 
     def download(request: Request) -> Response:
         headers = {"Content-Disposition": "attachment"}
@@ -72,8 +71,8 @@ def application() -> Starlette:
 
 def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, OrkeonError):
-        return _json(remark(error.code, error.message), 400)
-    return _json(remark("STUDIO-FILES", str(error)), 400)
+        return _json(Fault(error.code, error.message), request, 400)
+    return _json(Fault("STUDIO-FILES", str(error)), request, 400)
 
 
 def _bound(targets: Sequence[object], name: str, fields: Any) -> Callable[[], Any]:
@@ -118,6 +117,11 @@ def _bad_request(reason: str) -> OrkeonError:
     return OrkeonError("STUDIO-BAD-REQUEST", f"the request was refused: {reason}")
 
 
-def _json(value: object, status: int = 200) -> Response:
+def _language(request: Request) -> str:
+    asked = request.query_params.get("language", "")
+    return asked if asked in LANGUAGES else "en"
+
+
+def _json(value: object, request: Request, status: int = 200) -> Response:
     # ASCII, unlike JSONResponse, so that a file name that is not UTF-8 gets through.
-    return Response(json.dumps(value), status, media_type="application/json")
+    return Response(json.dumps(in_language(value, _language(request))), status, media_type="application/json")

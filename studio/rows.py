@@ -5,14 +5,21 @@ from typing import Any
 from attrs import evolve
 
 from orkeon.compiler.graph import in_order
+from orkeon.compiler.recipe import recipe
+from orkeon.forge.known_answers import LOG
 from orkeon.forge.planning.menu import menu_for
-from orkeon.forge.session.folder import LAST_RUN, Session
+from orkeon.forge.session.folder import BLUEPRINT, LAST_RUN, Session
 from orkeon.forge.stages.interview.sources import all_sources
 from orkeon.forge.stages.trial import step_view
 from orkeon.forge.survey import Survey, short
 from orkeon.grammar.ir import Brief, Crew, QueryStep, Step, TableStep
+from orkeon.grammar.json.reader import read_json
 from orkeon.grammar.paths import WORKSPACE, root_of
 from orkeon.grammar.steps import inputs_of
+from orkeon.runtime.data.formats import set_aside_lines
+from orkeon.runtime.data.values import Table
+from orkeon.runtime.engine.log import RunLog
+from orkeon.runtime.engine.saving import log_from_json
 from orkeon.runtime.sandbox.mounts import Mount
 from orkeon.runtime.service.execution import execute
 from orkeon.runtime.service.request import RunRequest
@@ -20,23 +27,23 @@ from orkeon.runtime.service.state import default_today
 from orkeon.runtime.settings import Settings
 from orkeon.studio.cards import by_card_names
 from orkeon.studio.children import out_of_date
-from orkeon.studio.messages import remark
+from orkeon.studio.messages import Fault
 
 _MOST_SOURCES = 200
 
 
-def rows_view(session: Session, settings: Settings) -> dict[str, Any]:
+def rows_view(session: Session, settings: Settings, language: str) -> dict[str, Any]:
     """Those of its trial. Before one, the steps that need no model and no network are run here."""
     crew, brief = session.plan(), session.brief()
     if crew is None:
         raise out_of_date()
-    if session.verdict():
-        return {"steps": steps_view(session.json(LAST_RUN), crew, brief.language)}
+    if verdict := session.verdict():
+        return {"steps": tried_steps(session, session.json(LAST_RUN), int(verdict.get("run", 0)), language)}
     if not (steps := _computable(crew)):
         return {"steps": {}}
     request = RunRequest(
         Crew(crew.name, crew.goal, steps=steps),
-        Brief(brief.goal, language=brief.language),
+        Brief(brief.goal, language=language),
         mounts=(Mount(session.workspace, WORKSPACE, writable=False),),
         variables=brief.sample,
         today=default_today(),
@@ -45,11 +52,43 @@ def rows_view(session: Session, settings: Settings) -> dict[str, Any]:
     )
     log = execute(request, settings, _no_model).log
     run = {"steps": [step_view(step, request.language) for step in log.steps if not step.error]}
-    failed = next((remark(step.error_code, step.error) for step in log.steps if step.error), None)
-    return {"steps": steps_view(run, crew, brief.language), "error": failed}
+    failed = next((Fault(step.error_code, step.error) for step in log.steps if step.error), None)
+    return {"steps": _steps_view(run, crew, language), "error": failed}
 
 
-def steps_view(run: dict[str, Any], crew: Crew, language: str) -> dict[str, Any]:
+def tried_steps(session: Session, run: dict[str, Any], number: int, language: str) -> dict[str, Any]:
+    """`run` is the content of that trial's run.json, whose recipes are in the language of the need."""
+    plan, saved = f"runs/{number}/{BLUEPRINT}", f"runs/{number}/{LOG}"
+    crew = (
+        session.has(plan) and read_json(session.content(plan).decode(), BLUEPRINT, stored=True).program.crew
+    )
+    if not crew:
+        return {}
+    if language != (session.brief().language or "en") and session.has(saved):
+        recipes = _recipes(log_from_json(session.json(saved)["log"]), crew, language)
+        run = {"steps": [step | {"recipe": recipes.get(step["key"], [])} for step in run.get("steps", ())]}
+    return _steps_view(run, crew, language)
+
+
+def _recipes(log: RunLog, crew: Crew, language: str) -> dict[str, tuple[str, ...]]:
+    """The log has the size of each step's output, but not the counts of each clause."""
+    tables = {step.key: step.output for step in log.steps if isinstance(step.output, Table)}
+    columns = {key: table.columns for key, table in tables.items()}
+    counts = {step.key: {"rows": step.row_count} for step in log.steps if step.row_count is not None}
+    return {
+        step.key: recipe(
+            step,
+            columns,
+            language,
+            counts.get(step.key),
+            crew=crew,
+            set_aside=set_aside_lines(tables[step.key], language) if step.key in tables else (),
+        )
+        for step in crew.steps
+    }
+
+
+def _steps_view(run: dict[str, Any], crew: Crew, language: str) -> dict[str, Any]:
     steps = {step.key: step for step in crew.steps}
     return {
         shown["key"]: shown | {"recipe": by_card_names(shown["recipe"], steps[shown["key"]], crew, language)}

@@ -15,7 +15,7 @@ from orkeon.studio.children import EVENTS, UNNAMED, Children, out_of_date
 from orkeon.studio.folders import located, no_files
 from orkeon.studio.glance import Glance, glance
 from orkeon.studio.known_teams import remember
-from orkeon.studio.team_actions import timing_options
+from orkeon.studio.team_actions import TeamActions, timing_options
 
 # The decisions that start a trial. The others stop short of one.
 _AGAIN = ("retry", "refine")
@@ -97,13 +97,15 @@ class SessionActions:
     def adopt(self, slug: str) -> None:
         self._children.start(slug, "adopt", _resume(glance(slug), "--adopt")).wait()
 
-    def promote(self, slug: str, to: str, schedule: str, send: list[Any], keep: bool) -> None:
+    def promote(self, slug: str, to: str, schedule: str, send: list[Any], keep: bool, on: bool) -> None:
         folder = located(to, load_settings().teams)
         options = [f"--to={folder}", *timing_options(schedule, send)]
         if keep:
             options.append("--keep-case")
         self._children.finish(slug, "promote", ["forge", "promote", EVENTS, *options, "--", slug])
         remember(folder)
+        if on:
+            TeamActions(self._children).schedule(str(folder), on)
 
     def pause(self, slug: str = UNNAMED) -> None:
         self._children.stop(slug)

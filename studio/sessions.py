@@ -3,8 +3,6 @@
 from pathlib import PurePath
 from typing import Any
 
-from attrs import asdict
-
 from orkeon.compiler.report import as_json
 from orkeon.forge.session.draft import stored_draft
 from orkeon.forge.session.folder import BLUEPRINT, BRIEF, CREW, LAST_RUN, Session
@@ -15,38 +13,40 @@ from orkeon.grammar.json.stored import to_data
 from orkeon.grammar.json.writer import brief_to_json
 from orkeon.studio.cards import plan_view
 from orkeon.studio.live import Live
-from orkeon.studio.messages import asked, remark, stored_remark
+from orkeon.studio.messages import Fault, fault_of
 from orkeon.studio.offers import Offers
 from orkeon.studio.results import trial_view
 
 
-def session_view(session: Session, live: Live, offers: Offers) -> dict[str, Any]:
+def session_view(session: Session, live: Live, offers: Offers, language: str) -> dict[str, Any]:
     record, draft = session.record, stored_draft(session)
-    language = record.language or "en"
+    spoken = record.language or "en"
     view: dict[str, Any] = {
         "record": to_data(record),
-        "live": asdict(live),
-        "error": live.error or (stored_remark(record.error) if record.error and not live.action else None),
+        "live": live.view(),
+        "error": live.error or (_stored_error(session) if record.error and not live.action else None),
         "folderGone": not session.workspace.is_dir(),
         "answers": [
-            {"topic": item.topic, "question": asked(item.text), "answer": item.answer}
+            {"topic": item.topic, "question": item.worded, "answer": item.answer}
             for item in (draft.answered if draft else ())
         ],
     }
+    if live.draft and draft:
+        view["live"]["draft"] = _brief_view(draft.brief, language)
     if session.has(BRIEF):
-        view["brief"] = _brief_view(session.brief())
+        view["brief"] = _brief_view(session.brief(), language)
     if live.busy:
         # crew/ may be half written, and the last verdict is about to be replaced.
-        return view | (plan_view(session.blueprint(), language) if session.has(BLUEPRINT) else {})
+        return view | (plan_view(session.blueprint(), spoken, language) if session.has(BLUEPRINT) else {})
     view |= {
         "mark": session.revision(),
         "tried": session.has(f"runs/{record.iteration}"),
         "trials": summaries(session),
     }
     if crew := session.plan():
-        view |= plan_view(crew, language) | {"diagnostics": _diagnostics(session)}
+        view |= plan_view(crew, spoken, language) | {"diagnostics": _diagnostics(session)}
     if verdict := session.verdict():
-        view["result"] = trial_view(session, session.json(LAST_RUN), verdict, offers)
+        view["result"] = trial_view(session, session.json(LAST_RUN), verdict, offers, language)
     return view
 
 
@@ -58,10 +58,16 @@ def current_brief(session: Session) -> Brief:
     return draft.brief if draft else Brief(session.record.need)
 
 
-def _brief_view(brief: Brief) -> dict[str, Any]:
+def _stored_error(session: Session) -> Fault:
+    """It is kept as one line, which begins with its code."""
+    text = fault_of(to_data(session.record), "error").message
+    return Fault(text.partition(": ")[0], text)
+
+
+def _brief_view(brief: Brief, language: str) -> dict[str, Any]:
     """In the shape of a `brief.drafted` event."""
     checks = {
-        item.id: [describe(parse_check(check), brief.language or "en") for check in item.checks]
+        item.id: [describe(parse_check(check), language) for check in item.checks]
         for item in brief.acceptance
     }
     return {"brief": brief_to_json(brief), "checks": checks}
@@ -70,6 +76,4 @@ def _brief_view(brief: Brief) -> dict[str, Any]:
 def _diagnostics(session: Session) -> list[dict[str, Any]]:
     """Each file of crew/ is named after the card that it holds."""
     found = as_json(session.load().diagnostics) if session.has(CREW) else []
-    return [
-        item | remark(item["code"], item["message"]) | {"card": PurePath(item["file"]).stem} for item in found
-    ]
+    return [item | {"card": PurePath(item["file"]).stem} for item in found]

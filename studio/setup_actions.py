@@ -1,38 +1,50 @@
-"""Setting up a model or a destination, through `orkeon init`. A secret goes by stdin alone."""
+"""Setting up a model, a destination or a source, through `orkeon init`. A secret goes by stdin alone."""
 
-import subprocess
+from urllib.parse import quote
 
 from attrs import frozen
 
-from orkeon.grammar.errors import OrkeonError
-from orkeon.studio.child import ORKEON
-from orkeon.studio.messages import stored_remark
+from orkeon.studio.children import EVENTS, Children
+from orkeon.studio.messages import Fault
+
+_SETTINGS = ("settings",)
 
 
 @frozen
 class SetupActions:
-    """Each public method is one request; its parameters are the fields of the request's body."""
+    """Each public method is one request. It answers with the reason why what it saved cannot be used yet."""
 
-    def model(self, provider: str, address: str, name: str, key: str) -> None:
+    _children: Children
+
+    def model(self, provider: str, address: str, name: str, key: str) -> Fault | None:
         """The first need tries the model, where a download shows its progress and can be interrupted."""
         given = {"--provider": provider, "--base-url": address, "--model": name}
         options = [f"{flag}={value.strip()}" for flag, value in given.items() if value.strip()]
         if key.strip():
             options.append("--api-key-stdin")
-        _init(options, key)
+        return self._init(["--no-probe", *options], key)
 
-    def destination(self, name: str, address: str) -> None:
-        _init([f"--destination={name.strip()}", "--url-stdin"], address)
+    def destination(self, name: str, address: str) -> Fault | None:
+        return self._init([f"--destination={name.strip()}", "--url-stdin"], address)
 
-    def mail(self, name: str, to: str, sender: str, server: str, password: str) -> None:
+    def mail(self, name: str, to: str, sender: str, server: str, password: str) -> Fault | None:
         options = [f"--mail-to={to}", f"--mail-from={sender}", f"--mail-server={server.strip()}"]
-        _init([f"--destination={name.strip()}", *options], password)
+        return self._init([f"--destination={name.strip()}", *options], password)
 
+    def mailbox(self, name: str, server: str, user: str, password: str) -> Fault | None:
+        options = [f"--mail-server={server.strip()}", f"--mail-user={user}"]
+        return self._init([f"--mailbox={name.strip()}", *options], password)
 
-def _init(options: list[str], secret: str) -> None:
-    command = [*ORKEON, "init", "--force", "--no-probe", *options]
-    done = subprocess.run(command, input=secret.encode(), capture_output=True, check=False)
-    if done.returncode:
-        last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        fault = stored_remark(last_line.removeprefix("error: "), "SETTINGS-INVALID")
-        raise OrkeonError(fault["code"], fault["message"])
+    def database(
+        self, name: str, server: str, database: str, user: str, password: str, unencrypted: bool = False
+    ) -> Fault | None:
+        account = f"{quote(user.strip(), safe='')}:{quote(password, safe='')}"
+        place = f"{quote(server.strip(), safe=':[]')}/{quote(database.strip(), safe='')}"
+        address = f"postgresql://{account}@{place}{'?sslmode=disable' if unencrypted else ''}"
+        return self._init([f"--database={name.strip()}"], address)
+
+    def _init(self, options: list[str], secret: str) -> Fault | None:
+        live = self._children.finish(_SETTINGS, "init", ["init", EVENTS, "--force", *options], secret)
+        # A forge reads the settings once, and resumes at the same question.
+        self._children.stop_waiting()
+        return next(iter(live.warnings), None)

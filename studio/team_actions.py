@@ -4,6 +4,8 @@ from typing import Any
 
 from attrs import frozen
 
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.steps import connections_named
 from orkeon.runtime.settings import load_settings
 from orkeon.studio.children import EVENTS, Children
 from orkeon.studio.folders import located
@@ -26,13 +28,17 @@ class TeamActions:
         child.wait()
         return slug
 
-    def run(self, folder: str, variables: dict[str, Any], removals: bool) -> None:
+    def run(
+        self, folder: str, variables: dict[str, Any], removals: bool = False, allow: bool = False
+    ) -> None:
         """Never the team's launcher, which is a program that anyone may have written."""
         team, known = open_team(located(folder)), load_settings().destinations
         options = [f"--var={name}={value}" for name, value in variables.items()]
         options += [f"--send={name}" for name in team.record.send if name in known]
         if removals:
             options.append("--accept-removals")
+        if allow:
+            options += [f"--allow-source={name}" for name in connections_named(team.crew)]
         for mount in team.mounts():
             if mount.folder.is_relative_to(team.folder):
                 mount.folder.mkdir(parents=True, exist_ok=True)
@@ -43,7 +49,7 @@ class TeamActions:
     def halt(self, folder: str) -> None:
         self._children.stop(open_team(located(folder)).folder)
 
-    def place(self, folder: str, to: str, read: str, schedule: str, send: list[Any]) -> str:
+    def place(self, folder: str, to: str, read: str, schedule: str, send: list[Any], on: bool) -> str:
         """Change where a team lives, what it reads, when it runs and who is told. Gives its folder."""
         team, home = open_team(located(folder)).folder, located(to, load_settings().teams)
         options = [f"--to={home}", *timing_options(schedule, send)]
@@ -51,7 +57,19 @@ class TeamActions:
             options.append(f"--read={located(read)}")
         self._children.finish(home, "place", ["forge", "place", EVENTS, *options, str(team)])
         remember(home)
+        if on:
+            self.schedule(str(home), on)
         return str(home)
+
+    def schedule(self, folder: str, on: bool, trusted: bool = False) -> None:
+        team = open_team(located(folder)).folder
+        if on:
+            # Its launchers and its schedule's files may have been written on another computer.
+            self._children.finish(team, "place", ["forge", "place", EVENTS, str(team)])
+            if not trusted and open_team(team).has_foreign_launcher():
+                raise OrkeonError("STUDIO-LAUNCHER-EDITED", f"the launchers of {team} are not Orkeon's own")
+        switch = "--on" if on else "--off"
+        self._children.finish(team, "schedule", ["schedule", EVENTS, "--quiet", switch, str(team)])
 
 
 def timing_options(schedule: str, send: list[Any]) -> list[str]:

@@ -1,27 +1,34 @@
 """A team's folder as the page shows it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import frozen
 
+from orkeon.compiler.backends.launchers import LAUNCHERS
 from orkeon.compiler.backends.placement import folder_of
 from orkeon.compiler.backends.team import team_roots
+from orkeon.compiler.fingerprint import matches
 from orkeon.compiler.record import RECORD, TeamRecord
 from orkeon.driver.hosts import allowed_hosts
 from orkeon.driver.loading import load
+from orkeon.driver.relocation import placement_of
+from orkeon.driver.schedulers import Job
+from orkeon.driver.scheduling import installed_jobs, standing
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Crew
 from orkeon.grammar.paths import WORKSPACE
+from orkeon.grammar.steps import connections_named
 from orkeon.runtime.sandbox.mounts import Mount
 from orkeon.runtime.service.history import PastRun, missed_run, past_runs, team_record
 from orkeon.runtime.service.state import last_run
 from orkeon.studio.cards import plan_view
 from orkeon.studio.deliverables import inside
 from orkeon.studio.live import Live
-from orkeon.studio.messages import stored_remark
+from orkeon.studio.messages import fault_of
 from orkeon.studio.offers import Offers
 from orkeon.studio.results import result_view
 
@@ -45,6 +52,12 @@ class Team:
             for root, rights in team_roots(self.brief, self.crew).items()
         ]
 
+    def has_foreign_launcher(self) -> bool:
+        """A schedule runs the launcher, which may have been edited or may name someone else's settings."""
+        launchers = [self.folder / name for name in LAUNCHERS]
+        is_ours = (matches(file.read_bytes(), self.record.files.get(file.name)) for file in launchers)
+        return bool(self.record.settings) or not all(is_ours)
+
 
 def open_team(folder: Path) -> Team:
     loaded = load(folder).require()
@@ -54,29 +67,32 @@ def open_team(folder: Path) -> Team:
     return Team(home, loaded.record or TeamRecord(), loaded.program.brief, loaded.program.crew)
 
 
-def team_row(folder: Path) -> dict[str, Any]:
-    """A damaged team is still listed; its own page says what is wrong."""
+def team_row(folder: Path, jobs: Callable[[], list[Job]] | None) -> dict[str, Any]:
+    """A damaged team is still listed; its own page says what is wrong. `jobs` asks the scheduler."""
     row: dict[str, Any] = {"path": str(folder), "title": folder.name, "send": ()}
     with suppress(OrkeonError, OSError):
         record, last = team_record(folder), last_run(folder) or {}
         row |= {name: last.get(name) for name in ("status", "time", "nothingNew", "unverified")}
         row |= {"title": record.title or folder.name, "schedule": record.schedule, "send": record.send}
         row |= {"read": record.workspace, "placeable": (folder / RECORD).is_file()}
+        if jobs and record.schedule:
+            row["standing"] = standing(placement_of(folder), jobs())
     return row
 
 
-def team_view(team: Team, live: Live, offers: Offers) -> dict[str, Any]:
+def team_view(team: Team, live: Live, offers: Offers, language: str) -> dict[str, Any]:
     runs, brief, mounts = past_runs(team.folder), team.brief or Brief(""), team.mounts()
     good = [number for number, run in enumerate(runs) if run.status == "ok" and run.result]
     # The last good result stays within reach, however many quiet or failed days have followed it.
     listed = sorted({*range(len(runs))[-_MOST_RUNS:], *good[-1:]}, reverse=True)
     due = missed_run(team.folder, team.record, runs, datetime.now())
     view = {
-        **team_row(team.folder),
-        **plan_view(team.crew, brief.language or "en"),
-        "live": asdict(live),
+        **team_row(team.folder, None if live.busy else installed_jobs),
+        **plan_view(team.crew, brief.language or "en", language),
+        "live": live.view(),
         "mounts": [{"folder": str(mount.folder), "writable": mount.writable} for mount in mounts],
         "folderGone": any(not (m.folder.is_dir() or m.folder.is_relative_to(team.folder)) for m in mounts),
+        "sources": connections_named(team.crew),
         "hosts": allowed_hosts(team.folder, brief.hosts),
         "variables": {item.name: "" for item in brief.inputs} | brief.sample,
         "runs": [_run_row(runs[number]) | {"number": number} for number in listed],
@@ -101,7 +117,8 @@ def run_view(folder: Path, number: int, offers: Offers) -> dict[str, Any]:
 
 def _run_row(run: PastRun) -> dict[str, Any]:
     has_failed = run.code or run.status in ("failed", "refused")
-    return run.to_json() | {"error": stored_remark(run.message, run.code) if has_failed else None}
+    stored = run.to_json()
+    return stored | {"error": fault_of(stored) if has_failed else None}
 
 
 def _delivered(team: Team, report: dict[str, Any]) -> list[Path]:

@@ -9,6 +9,7 @@ import click
 from attrs import evolve
 
 from orkeon.cli.progress import Progress
+from orkeon.cli.reporting import Warn, with_events
 from orkeon.cli.text import inert
 from orkeon.grammar.errors import OrkeonError
 from orkeon.runtime.events import EventStream
@@ -33,6 +34,7 @@ from orkeon.runtime.settings import parse_settings, read_settings_text, settings
     "--destination", metavar="NAME", help="Add a place to send results to, and leave the model alone."
 )
 @click.option("--mailbox", metavar="NAME", help="Add a mailbox for teams to read, and leave the model alone.")
+@click.option("--database", metavar="NAME", help="Add a PostgreSQL database; its address is read from stdin.")
 @click.option(
     "--url-stdin", is_flag=True, help="Read its Apprise URL from standard input into a private file."
 )
@@ -47,6 +49,7 @@ from orkeon.runtime.settings import parse_settings, read_settings_text, settings
 @click.option("--settings", type=click.Path(dir_okay=False), help="Write this file instead of your own.")
 @click.option("-f", "--force", is_flag=True, help="Replace what is being set up; the rest is kept.")
 @click.option("--no-probe", is_flag=True, help="Contact no server, and download nothing.")
+@with_events
 def command(
     provider: str | None,
     base_url: str | None,
@@ -60,6 +63,8 @@ def command(
     no_probe: bool,
     destination: str | None,
     mailbox: str | None,
+    database: str | None,
+    warn: Warn,
     **address: Any,
 ) -> None:
     """Choose a model, check that it answers, and write the settings. They never hold the key itself.
@@ -77,20 +82,15 @@ def command(
 
     path = settings_path(settings)
     names_model = provider or base_url or model or api_key_env or api_key_file or api_key_stdin or headers
-    if mailbox is not None:
-        from orkeon.cli.mailbox_setup import add_mailbox
-
-        server, user = address.pop("mail_server"), address.pop("mail_user")
-        if names_model or destination is not None or any(address.values()):
-            raise click.UsageError("--mailbox goes with --mail-server and --mail-user; set up the rest apart")
-        add_mailbox(path, mailbox, server, user, force, not no_probe)
+    if sum(name is not None for name in (destination, mailbox, database)) + bool(names_model) > 1:
+        raise click.UsageError("set up the model, each destination and each source with separate commands")
+    if mailbox is not None or database is not None:
+        _add_source(path, mailbox, database, address, force, None if no_probe else warn)
         return
     if destination is not None:
         from orkeon.cli.destination_setup import AddressOptions, add_destination
 
-        if names_model:
-            raise click.UsageError("set up the model and a destination with two commands")
-        add_destination(path, destination, AddressOptions(**address), force, not no_probe)
+        add_destination(path, destination, AddressOptions(**address), force, not no_probe, warn)
         return
     if any(address.values()):
         raise click.UsageError("the --url and --mail options need --destination NAME")
@@ -121,6 +121,32 @@ def command(
     if not no_probe:
         _probe(choice)
     click.echo('Next: `orkeon doctor` checks the set-up, and `orkeon forge "your need"` makes a team.')
+
+
+def _add_source(
+    path: Path,
+    mailbox: str | None,
+    database: str | None,
+    given: dict[str, Any],
+    force: bool,
+    warn: Warn | None,
+) -> None:
+    """With `warn`, the source is also tried."""
+    from orkeon.cli.source_setup import add_database, add_mailbox, try_source
+
+    account = [given.pop(name) for name in ("mail_server", "mail_user")] if mailbox is not None else []
+    if any(given.values()):
+        raise click.UsageError("--mailbox takes only --mail-server and --mail-user, and --database no option")
+    if database is not None:
+        add_database(path, database, force)
+    else:
+        add_mailbox(path, mailbox or "", account[0], account[1], force)
+    if warn:
+        try:
+            try_source(path, f"mailbox:{mailbox}" if database is None else f"database:{database}")
+        except OrkeonError as error:
+            warn(error)
+    click.echo('Next: `orkeon forge "your need"` makes a team that reads it.')
 
 
 def _lacks_only_a_model(path: Path) -> bool:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from orkeon.cli.reporting import with_events
+
 _STANDINGS = {
     "on": "The schedule is on.",
     "off": "The schedule is off.",
@@ -16,7 +18,8 @@ _STANDINGS = {
 @click.option("--on", is_flag=True, help="Give the schedule to this computer's scheduler.")
 @click.option("--off", is_flag=True, help="Take it back, even if the team's folder is gone.")
 @click.option("--quiet", is_flag=True, help="Print nothing.")
-def command(team: Path, on: bool, off: bool, quiet: bool) -> None:
+@with_events
+def command(team: Path, on: bool, off: bool, quiet: bool, **_: object) -> None:
     """Turn a team's schedule on or off, or say which it is.
 
     \b

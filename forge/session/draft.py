@@ -1,13 +1,14 @@
 """interview.json: the brief as it stands, and what was asked and answered on the way to it."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from attrs import define, evolve, field
 
 from orkeon.forge.store import Changes, Store
 from orkeon.grammar.errors import Exit
 from orkeon.grammar.ir import Brief
-from orkeon.grammar.json.stored import Format
+from orkeon.grammar.json.stored import ALWAYS, Format
+from orkeon.grammar.texts import wording_from_json, wording_to_json
 
 _FILE = "interview.json"
 
@@ -28,6 +29,16 @@ class Question:
     about: list[str] = field(factory=list)
     # What the answer added to the brief, which another answer takes back.
     added: list[str] = field(factory=list)
+    wording: dict[str, Any] | None = field(metadata=ALWAYS)
+
+    @wording.default
+    def _wording_of_text(self) -> dict[str, Any] | None:
+        return wording_to_json(self.text)
+
+    @property
+    def worded(self) -> str:
+        """Its text, which a page can say in another language."""
+        return wording_from_json(self.text, self.wording)
 
 
 @define

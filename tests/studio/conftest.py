@@ -2,22 +2,24 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, closing
+from functools import partial
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from support.forge_model import NEED, OFFERS, SLUG
 from support.needs import program
+from support.quick_studio import Forked, serve
+from support.schedulers import stand_in
 
 
 class Studio:
-    """The real `orkeon studio`, and the requests that its page makes."""
+    """The requests that Studio's page makes."""
 
-    def __init__(self, folder, *options):
-        self.folder = folder
-        command = [sys.executable, "-P", "-m", "orkeon", "studio", *options]
-        self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
-        self.address = self.process.stdout.readline().split()[-1]
+    def __init__(self, address, stop):
+        self.address, self._stop = address, stop
         url = httpx.URL(self.address)
         self.origin, self.token = f"http://127.0.0.1:{url.port}", url.params["token"]
         self.http = httpx.Client(base_url=self.origin, trust_env=False, timeout=60)
@@ -36,11 +38,9 @@ class Studio:
         raise AssertionError("the child never came to rest")
 
     def close(self):
-        if self.process.returncode is not None:
-            return
-        self.http.close()
-        self.process.send_signal(signal.SIGINT)
-        self.process.communicate(timeout=30)
+        if not self.http.is_closed:
+            self.http.close()
+            self._stop()
 
 
 @pytest.fixture
@@ -53,16 +53,39 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def start(folder):
-    started = []
+def home(folder, monkeypatch):
+    return stand_in("cron", folder, monkeypatch)
 
-    def start(options=("--no-browser",)):
-        started.append(Studio(folder, *options))
-        return started[-1]
 
-    yield start
-    for studio in started:
-        studio.close()
+@pytest.fixture
+def constants():
+    """What a test puts here is set in Studio's children, such as a limit that would take minutes to reach."""
+    return {}
+
+
+@pytest.fixture
+def start(folder, home, constants, monkeypatch):
+    monkeypatch.chdir(folder)
+    forking = SimpleNamespace(Popen=partial(Forked, constants), PIPE=None)
+    monkeypatch.setattr("orkeon.studio.child.subprocess", forking)
+    with ExitStack() as started:
+        yield lambda: started.enter_context(closing(Studio(*serve())))
+
+
+@pytest.fixture
+def launch(folder, home):
+    """The real `orkeon studio`, whose children start from nothing."""
+
+    def launch(*options):
+        command = [sys.executable, "-P", "-m", "orkeon", "studio", *options]
+        process = started.enter_context(
+            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=folder)
+        )
+        studio = Studio(process.stdout.readline().split()[-1], lambda: process.send_signal(signal.SIGINT))
+        return started.enter_context(closing(studio))
+
+    with ExitStack() as started:
+        yield launch
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ def planner(request):
     return {name: given.get(name, plainest(part)) for name, part in schema_of(request)["properties"].items()}
 
 
-def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folder, request):
+def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folder, home, request):
     model, hook = ModelServer(), Webhook()
     hook.start()
     for ending in (model.server_close, model.shutdown, hook.stop):
@@ -90,7 +90,14 @@ def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folde
     expect(answer).to_contain_text("Status is Unpaid")
     expect(answer).to_contain_text("<b>Acme</b>")
     speaks_plainly(page)
+    press(page, "Edit: Work out the answer")
+    page.get_by_label("What should change?").fill("Only those over 200")
+    model.answer = lambda request: json.loads(json.dumps(planner(request)).replace("> 100", "> 200"))
+    press(page, "Save")
+    expect(answer.locator("tbody tr")).to_have_count(2)
+    assert "Only those over 200" in prompt_of(model.requests[-1])
     press(page, "Edit: Lay out the result")
+    page.get_by_label("Word document").check()
     page.get_by_label("Excel workbook").check()
     page.get_by_role("group", name="Add up").get_by_role("checkbox").check()
     page.get_by_label("Chart").select_option("bar")
@@ -99,7 +106,11 @@ def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folde
 
     heading(page, "The result needs your eye")
     sheet = page.get_by_role("region", name="result.xlsx")
-    expect(sheet.locator("tr", has_text="Total")).to_contain_text("1330.75")
+    expect(sheet.locator("tr", has_text="Total")).to_contain_text("1210.25")
+    expect(sheet.get_by_role("heading")).to_be_visible()
+    word = page.get_by_role("region", name="result.docx")
+    expect(word.get_by_role("heading").first).to_contain_text("unpaid invoices")
+    expect(word.locator("tr", has_text="Total")).to_contain_text("1,210.25")
     expect(page.frame_locator("iframe[sandbox='']").locator("svg")).to_be_visible()
     speaks_plainly(page)
     press(page, "Yes, that is it")
@@ -114,26 +125,28 @@ def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folde
     page.get_by_label("Day", exact=True).select_option("fri")
     page.get_by_label("Keep this trial as a test").check()
     page.get_by_text("Add a destination").click()
-    page.get_by_label("Kind of destination").select_option("other")
-    page.get_by_label("Destination’s name").fill("office")
+    page.get_by_label("Kind of destination").select_option("destination")
+    page.get_by_label("Name to give it").fill("office")
     page.get_by_label("Service’s address").fill(f"json://127.0.0.1:{hook.port}/hook")
     press(page, "Save the destination")
     expect(page.get_by_role("checkbox", name="office")).to_be_checked()
     press(page, "Adopt the team")
     expect(page.locator(".facts")).to_contain_text("Every Friday at 08:00")
+    expect(page.locator(".switch")).to_contain_text("The schedule is on")
+    assert f"0 8 * * 5 /bin/sh {team}/run.sh" in (home / "crontab").read_text()
     assert (team / "cases" / "trial-1").is_dir()
 
-    (books / "invoices.csv").write_text(INVOICES + "F-6,Corvo,2026-05-19,112.10,Unpaid\n")
+    (books / "invoices.csv").write_text(INVOICES + "F-6,Corvo,2026-05-19,212.10,Unpaid\n")
     page.get_by_role("link", name="All teams and sessions").click()
     page.get_by_role("link", name="Not run yet").click()
     press(page, "Run now")
-    expect(page.get_by_role("region", name="result.md")).to_contain_text("1,442.85")
+    expect(page.get_by_role("region", name="result.md")).to_contain_text("1,422.35")
     assert "F-6" in json.dumps(hook.posts)
 
     (books / "invoices.csv").write_text(INVOICES.replace("Status", "State"))
     press(page, "Run now")
     expect(page.get_by_role("alert")).to_contain_text("This file is not like the one")
-    expect(page.get_by_role("region", name="Last good result")).to_contain_text("1,442.85")
+    expect(page.get_by_role("region", name="Last good result")).to_contain_text("1,422.35")
     expect(page.get_by_role("navigation", name="History").get_by_role("button")).to_have_count(2)
 
     press(page.get_by_role("alert"), "Reopen to change it")

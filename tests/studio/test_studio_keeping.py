@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from support.forge_model import GOOD, INCOMPLETE, NEED, OFFERS, SLUG, play, twice
 from support.page import at_step, button, choose_folder, go_to, heading, press, speaks_plainly
+from support.schedulers import OWN_LINE
 
 HOSTILE = (
     "\n\n<script>alert('script')</script> <img src=x onerror=alert('handler')>"
@@ -160,7 +161,7 @@ def test_reopening_keeps_the_verdict_and_both_edits(accepted, studio, visit, fol
     assert "# Ask Ada first." in (accepted / "crew" / "tasks" / task.name).read_text()
 
 
-def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, orkeon):
+def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, home, orkeon):
     (folder / "watch.ork").write_text(WATCH)
     team, slug = folder / "from a colleague", "tell-me-what-is-new-for-buyer"
     for command in (
@@ -185,6 +186,12 @@ def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, o
     expect(page.get_by_role("region", name="news.md")).to_be_visible()
     assert not (folder / "launched").exists()
 
+    press(page, "Turn it on")
+    expect(page.get_by_role("alert")).to_contain_text("with all your rights")
+    assert (home / "crontab").read_text() == OWN_LINE
+    press(page, "I trust it: turn it on")
+    expect(page.locator(".switch")).to_contain_text("The schedule is on")
+
     moved = folder / "teams" / "watch"
     page.get_by_text("Change the folders").click()
     page.get_by_label("Team’s folder").fill("watch")
@@ -192,7 +199,8 @@ def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, o
     press(page, "Update the team")
     expect(page.locator(".facts")).to_contain_text(f"{moved}Reads{prices}")
     expect(page.locator(".facts")).to_contain_text("Every day at 06:15")
-    assert not team.exists() and str(moved) in (moved / "schedule" / "cron.txt").read_text()
+    assert not team.exists()
+    assert (home / "crontab").read_text() == f"{OWN_LINE}15 6 * * * /bin/sh {moved}/run.sh # orkeon-{slug}\n"
     press(page, "Run now")
     expect(page.get_by_role("region", name="Latest run")).to_contain_text("Nothing was new")
     expect(page.get_by_role("region", name="Last good result")).to_contain_text("news.md")
@@ -200,7 +208,8 @@ def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, o
     page.get_by_text("Change the folders").click()
     page.get_by_label("Schedule", exact=True).select_option("")
     press(page, "Update the team")
-    expect(page.locator(".notice")).to_contain_text("to turn it off")
+    expect(page.locator(".facts")).to_contain_text("Only when I run it")
+    assert (home / "crontab").read_text() == OWN_LINE
     assert not (moved / "schedule" / "cron.txt").exists()
 
     # The session follows its team, and a later promotion keeps the hand edit.

@@ -1,10 +1,9 @@
 """Studio as its page sees it: requests to the real server."""
 
 import json
-import os
+import multiprocessing
 import re
 import shlex
-import signal
 import socket
 import threading
 import time
@@ -30,10 +29,10 @@ def refusal(response):
     return response.json()["code"]
 
 
-def test_only_the_printed_address_gets_in(start, folder, monkeypatch):
+def test_only_the_printed_address_gets_in(launch, folder, monkeypatch):
     opened = folder / "opened"
     monkeypatch.setenv("BROWSER", f"sh -c 'echo \"$0\" > {shlex.quote(str(opened))}' %s")
-    studio = start(options=())
+    studio = launch()
     http, token = studio.http, {"token": studio.token}
 
     page = http.get("/", params=token)
@@ -60,6 +59,9 @@ def test_only_the_printed_address_gets_in(start, folder, monkeypatch):
     assert http.get(invitation).status_code == 403
     assert http.get("/", params={"ticket": ""}).status_code == 403
 
+    (folder / "click.py").write_text("raise SystemExit('imported from the working folder')")
+    assert refusal(studio.post("delete", slug="absent")) == "FORGE-SESSION-UNKNOWN"
+
 
 def test_a_taken_port_is_named(orkeon):
     with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -70,7 +72,6 @@ def test_a_taken_port_is_named(orkeon):
 
 def test_bad_requests_are_refused_and_words_stay_words(model, studio, folder):
     play(model)
-    (folder / "click.py").write_text("raise SystemExit('imported from the working folder')")
     for action, fields in (
         ("_children", {}),
         ("begin", {"need": "x"}),
@@ -86,8 +87,6 @@ def test_bad_requests_are_refused_and_words_stay_words(model, studio, folder):
 
     mail = {"name": "office", "sender": "a@x.test", "server": "127.0.0.1:2525", "password": "p&ss"}
     assert refusal(studio.post("mail", to="--nobody", **mail)).startswith(("SEND-", "SETTINGS-"))
-    assert studio.post("mail", to="b@x.test", **mail).status_code == 200
-    assert studio.get("settings").json()["destinations"] == ["office"]
 
     slug = studio.post("begin", need="--help", folder="").json()
     view = studio.settled("session", slug=slug)
@@ -112,9 +111,8 @@ def test_a_crash_of_the_child_loses_nothing(model, paused, studio):
     studio.post("trial", slug=slug)
     assert reached.wait(60)
     assert refusal(studio.post("trial", slug=slug)) == "STUDIO-OUT-OF-DATE"
-    listed = Path(f"/proc/{studio.process.pid}/task").glob("*/children")
-    (child,) = [int(pid) for file in listed for pid in file.read_text().split()]
-    os.kill(child, signal.SIGKILL)
+    (child,) = multiprocessing.active_children()
+    child.kill()
     release.set()
     assert studio.settled("session", slug=slug)["live"]["error"]["code"] == "STUDIO-CHILD-LOST"
 

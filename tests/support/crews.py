@@ -42,7 +42,7 @@ crew unpaid "Unpaid invoices" {
   query late { sql "SELECT invoice, client, amount FROM invoices WHERE status = 'Unpaid' AND due < CURRENT_DATE ORDER BY amount DESC" }
   report result { show late total amount deliver "/output/result.md" }
 }
-"""  # noqa: E501
+"""
 INVOICES = """invoice,client,due,amount,status
 F-1,Norda,2026-03-01,120.50,Unpaid
 F-2,Acme,2026-03-05,80.00,Paid

@@ -20,7 +20,7 @@ from orkeon.forge.vocabulary import means, mentions
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Criterion
 from orkeon.grammar.paths import WORKSPACE, urls
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, translated
 from orkeon.runtime.models.base import Model
 
 _MOST_MUSTS = 8
@@ -30,7 +30,7 @@ class Refused(OrkeonError):
     """An answer or a change that was understood, and cannot be taken."""
 
     def __init__(self, language: str, key: str, **values: object) -> None:
-        super().__init__("FORGE-CHANGE-REFUSED", say(language, f"interview.{key}", **values))
+        super().__init__("FORGE-CHANGE-REFUSED", translated(Wording(f"interview.{key}", **values), language))
 
 
 def take_answer(draft: Draft, question: Question, answer: str, forge: ForgeContext) -> None:
@@ -115,7 +115,9 @@ def _take_musts(draft: Draft, question: Question, answer: str, model: Model) -> 
     question.added = [item.statement for item in draft.brief.acceptance[len(kept) :]]
     number = sum(other.subject == "must" for other in draft.questions)
     if question.answer is None and (question.added or goes_on) and number < _MOST_MUSTS:
-        text = say(draft.brief.language, "interview.ask_more" if statements else "interview.ask_which")
+        text = translated(
+            Wording("interview.ask_more" if statements else "interview.ask_which"), draft.brief.language
+        )
         draft.questions.append(Question("must", f"must.{number}", text))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from orkeon.forge.context import ForgeContext
 from orkeon.forge.user import Reply
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import say, wording_to_json
 from orkeon.runtime.events import now
 
 _TRANSCRIPT = "transcript.jsonl"
@@ -18,6 +18,7 @@ def ask(forge: ForgeContext, topic: str, question: str, options: Sequence[str] =
     forge.emit(
         "assistant.message",
         text=question,
+        wording=wording_to_json(question),
         topic=topic,
         options=list(options) or None,
         hint=hint,

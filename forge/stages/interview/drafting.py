@@ -18,7 +18,7 @@ from orkeon.forge.vocabulary import mentions
 from orkeon.grammar.ir import Brief, Input
 from orkeon.grammar.names import nearest
 from orkeon.grammar.paths import placeholders
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, say, translated
 from orkeon.grammar.words import words
 
 _LISTED = 8
@@ -102,7 +102,10 @@ def _question(
     brief: Brief, subject: Subject, key: str, options: Sequence[str] = (), topic: str = "", **values: object
 ) -> Question:
     return Question(
-        subject, topic or subject, say(brief.language, f"interview.{key}", **values), list(options)
+        subject,
+        topic or subject,
+        translated(Wording(f"interview.{key}", **values), brief.language),
+        list(options),
     )
 
 
@@ -117,10 +120,10 @@ def _destination(parts: Parts, forge: ForgeContext) -> str:
 def _beyond(reading: Reading, brief: Brief, forge: ForgeContext) -> Iterator[str]:
     parts = reading.parts
     if reading.lacks_mailbox:
-        yield say(brief.language, "interview.no_mailbox")
+        yield translated(Wording("interview.no_mailbox"), brief.language)
     for action in parts.actions:
-        yield say(brief.language, "interview.no_action", words=action)
+        yield translated(Wording("interview.no_action", words=action), brief.language)
     if parts.recurrence and not parts.recurrence.schedule:
-        yield say(brief.language, "interview.no_schedule", words=parts.recurrence.words)
+        yield translated(Wording("interview.no_schedule", words=parts.recurrence.words), brief.language)
     if parts.sending and brief.destination not in forge.destinations():
-        yield say(brief.language, "interview.no_destination", words=parts.sending, name=brief.destination)
+        yield translated(Wording("interview.no_destination", words=parts.sending, name=brief.destination), brief.language)

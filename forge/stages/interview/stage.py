@@ -34,7 +34,7 @@ from orkeon.grammar.ir import Brief, JobKind, Program
 from orkeon.grammar.languages import language_of
 from orkeon.grammar.names import nearest
 from orkeon.grammar.paths import urls
-from orkeon.grammar.texts import Wording, joined, say
+from orkeon.grammar.texts import Wording, joined, say, translated
 
 # Version 1 kept answers by topic, and also asked these.
 _FORMER_TOPICS = {"output": Change("output"), "should": Change("should"), "constraints": Change("constraint")}
@@ -139,7 +139,7 @@ def _ask_need(forge: ForgeContext) -> str:
         topic = f"need.{turn}"
         if forge.auto and topic not in former:
             raise OrkeonError("FORGE-BRIEF-INCOMPLETE", Wording("forge.no_need"))
-        question = say(language, "interview.ask_need_again" if turn else "interview.ask_need")
+        question = translated(Wording("interview.ask_need_again" if turn else "interview.ask_need"), language)
         need = former.get(topic) or ask(forge, topic, question).text.strip()
         if need and not means(need, "unknown", "yes", "no"):
             break
@@ -176,7 +176,7 @@ def _put(question: Question, draft: Draft, forge: ForgeContext) -> Draft:
     changes: tuple[Change, ...] = ()
     if answer is None:
         topic = f"{question.topic}.{question.refusals}" if question.refusals else question.topic
-        reply = ask(forge, topic, question.text, question.options)
+        reply = ask(forge, topic, question.worded, question.options)
         answer, changes = reply.text, reply.changes
     # A wrong folder shows at these questions, so it can be put right there.
     if (

@@ -1,17 +1,18 @@
 // Adopt: where the team goes, when it runs, who is told, and whether its trial is kept as a test.
 
 import { h } from "./dom.js";
-import { actions, button, fact, form, intro, mark, notice, part, tick, ticked } from "./parts.js";
+import { actions, button, fact, form, intro, mark, part, tick } from "./parts.js";
 import {
   chosen,
   homeField,
   newDestination,
   placementDraft,
   placementForm,
-  scheduleCommands,
+  spared,
   timingFacts,
   timingFields,
 } from "./placement.js";
+import { scheduleSwitch } from "./schedule.js";
 import { act, link } from "./state.js";
 import { t } from "./words.js";
 
@@ -26,22 +27,16 @@ export function adoptStep(view) {
       mark("met"),
       h("div.grow", h("h2", t("adopted")), h("p", t("adopted.lead"))),
     ),
-    h("div.alerts", view.live.promoted && spared(view.live.promoted)),
+    h("div.alerts", spared(view.live)),
     h(
       "article.card.stack",
       h("dl.facts", fact(t("adopt.folder"), team.path), timingFacts(team)),
-      scheduleCommands(team),
+      scheduleSwitch(team),
       actions(h("a.button.primary", { href: link("team", { folder: team.path }) }, t("adopted.open"))),
     ),
     placementForm(team, view.destinations),
   );
 }
-
-const spared = ({ kept, backups }) =>
-  [
-    ...Object.entries(kept).map(([file, beside]) => t("adopted.kept", { file, beside })),
-    ...Object.entries(backups).map(([file, backup]) => t("adopted.backup", { file, backup })),
-  ].map((text) => notice("warn", h("p", ticked(text))));
 
 function adoption({ team, brief, result, destinations, suggestedFolder }) {
   const { schedule, destination } = brief.brief;

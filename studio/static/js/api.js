@@ -2,12 +2,13 @@
 
 const token = new URLSearchParams(location.search).get("token");
 
-export const address = (name, fields) => `/api/${name}?${new URLSearchParams({ ...fields, token })}`;
+export const address = (name, fields) =>
+  `/api/${name}?${new URLSearchParams({ ...fields, token, language: document.documentElement.lang })}`;
 export const get = (name, fields) => request(address(name, fields));
 export const post = (name, fields) =>
   request(address(name), { method: "POST", body: JSON.stringify(fields) });
 
-// Rejects with {code, message}.
+// Rejects with {code, message} and, in the page's language, {cause, wayOut}.
 async function request(url, options) {
   const response = await fetch(url, options).catch(() => null);
   if (!response || response.status === 403) throw { code: "STUDIO-AWAY" };

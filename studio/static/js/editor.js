@@ -52,9 +52,15 @@ export function editor(view) {
   };
   const canRemove =
     stored && list !== "steps" && (list === "agents" ? view.plan.agents : view.cards).length > 1;
+  const save = () => {
+    const { wish, ...rest } = item;
+    if (wish?.trim()) act("amend", { seen: view.mark, changes: [{ part: "plan", value: wish }] }, slot.clear);
+    else if (stored && same(rest, opened)) cancel();
+    else submit(view, saved(view, list, rest));
+  };
   return form(
     "card.stack.editor",
-    () => (stored && same(item, opened) ? cancel() : submit(view, saved(view, list, item))),
+    save,
     h("h4", name),
     Object.entries(fields).map(([field, control]) => control(edited, about(field), view)),
     h("div.alerts", about("")),

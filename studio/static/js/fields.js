@@ -88,10 +88,23 @@ function deliverable(item, faults) {
   return field(t("deliverable"), control, h("p.hint", t("deliverable.hint")), faults);
 }
 
+// A query is changed in words or in SQL, and not both at once.
+function wish(item, faults, { plan }) {
+  const stored = plan.steps.find(({ key }) => key === item.get().key);
+  const attributes = { id: "edit-wish", rows: 2, placeholder: t("wish.example") };
+  return h(
+    "div",
+    stored?.sql === item.get().sql &&
+      field(t("wish"), input("textarea", part(item, "wish"), attributes), h("p.hint", t("wish.hint"))),
+  );
+}
+
 const sql = (item, faults) =>
+  !item.get().wish &&
   h(
-    "div.stack.tight",
-    h("p", t("sql.hint")),
+    "details",
+    { open: faults.length > 0 },
+    h("summary", t("sql.hint")),
     field(
       t("sql"),
       input("textarea.code", part(item, "sql"), { ...attributesOf("sql", faults), spellcheck: "false" }),
@@ -194,7 +207,7 @@ export const FIELDS = {
     dependencies,
     deliverable,
   },
-  query: { sql },
+  query: { wish, sql },
   each: {
     description: text("description"),
     fields: columns,

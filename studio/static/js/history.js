@@ -27,7 +27,7 @@ function summary({ news, sent }) {
     .join(" · ");
 }
 
-// `mend` gives the controls for a run's error.
+// `mend` holds the controls for the latest run's error.
 export function history(view, mend) {
   const { runs, path } = view;
   if (!runs.length) return view.result ? resultPanel(view.result) : h("p.empty", t("team.never"));
@@ -59,7 +59,7 @@ export function history(view, mend) {
       day(
         run,
         t(run.number === latest ? "team.last" : "team.earlier"),
-        run.number === latest ? mend : () => null,
+        run.number === latest ? mend : {},
       ),
       run.number === latest && good && good !== run && day(good, t("team.good")),
     ),
@@ -72,7 +72,7 @@ function day(run, title, mend) {
     "section.stack",
     { "aria-label": title },
     h("header.heading", h("h2", title, " ", runBadge(run)), h("p.hint", moment(run.time))),
-    run.error && problem(run.error, mend(run.error)),
+    problem(run.error, mend),
     run.status === "not-conforming" && !run.error && notice("bad", t("team.rejected")),
     run.waiting.length > 0 && notice("warn", t("run.waiting", { names: run.waiting.join(", ") })),
     run.nothingNew && h("p.empty", t("team.nothing")),

@@ -52,7 +52,7 @@ function newNeed({ folder: here, model, live }) {
     field(
       t("home.folder"),
       folderInput(t("home.folder"), folder, { id: "folder" }),
-      h("p.hint", t("home.folder.hint")),
+      h("p.hint", t("home.folder.hint"), " ", h("a", { href: link("settings") }, t("reading.add"))),
     ),
     live.busy
       ? underWay(live, "pause")

@@ -5,11 +5,12 @@ import { confirmation } from "./confirmation.js";
 import { h, patch } from "./dom.js";
 import { homePage } from "./home.js";
 import { problem } from "./problems.js";
+import { trustControl } from "./schedule.js";
 import { settingsPage } from "./settings.js";
 import { start, state } from "./state.js";
 import { teamPage } from "./team.js";
 import { wizardPage } from "./wizard.js";
-import { language, t } from "./words.js";
+import { t } from "./words.js";
 
 const PAGES = { home: homePage, session: wizardPage, team: teamPage, settings: settingsPage };
 
@@ -20,7 +21,7 @@ function draw() {
   const brand = h("a.brand", { href: "#" }, h("img", { src: "/static/mark.svg", alt: "" }), "Orkeon Studio");
   patch(document.getElementById("page"), [
     h("header.top", brand, state.name !== "home" && h("a", { href: "#" }, t("home.back"))),
-    h("main", { id: location.hash }, h("div.alerts", problem(state.lost ?? state.refusal)), content),
+    h("main", { id: location.hash }, h("div.alerts", problem(state.lost ?? state.refusal, { trust: trustControl() })), content),
     chooser(),
     confirmation(),
   ]);
@@ -55,5 +56,4 @@ function ignoreSecondClick(event) {
 }
 
 addEventListener("click", ignoreSecondClick, { capture: true });
-document.documentElement.lang = language;
 start(draw);

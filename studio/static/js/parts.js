@@ -106,15 +106,6 @@ export function submitOnEnter(event) {
   event.target.form.requestSubmit();
 }
 
-export function command(text) {
-  const copy = async ({ target }) => {
-    getSelection().selectAllChildren(target.previousSibling);
-    await navigator.clipboard.writeText(text);
-    target.textContent = t("copied");
-  };
-  return h("div.command", h("code", text), button(t("copy"), copy, "small"));
-}
-
 export const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 
 // The engine writes names between backticks.

@@ -1,9 +1,9 @@
 // Where a team lives, what it reads, when it runs and who is told.
 
+import { accountForm } from "./accounts.js";
 import { folderInput } from "./chooser.js";
-import { destinationForm } from "./destination.js";
 import { h } from "./dom.js";
-import { actions, button, command, fact, field, form, input, notice, part, select, ticks } from "./parts.js";
+import { actions, button, fact, field, form, input, notice, part, select, tick, ticked, ticks } from "./parts.js";
 import { act, draft } from "./state.js";
 import { schedule, t } from "./words.js";
 
@@ -11,7 +11,7 @@ const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 const KINDS = ["", "hourly", "daily", "weekdays", "weekly"];
 
 // What is typed in the form, which starts from the team as it is, or as the brief wants it.
-export function placementDraft({ path, read = "", schedule, send }, destinations) {
+export function placementDraft({ path, read = "", schedule, send, standing }, destinations) {
   const [kind = "", ...rest] = schedule?.toLowerCase().split("@") ?? [];
   const day = kind === "weekly" ? rest[0].slice(0, 3) : "mon";
   const time = rest.at(-1)?.padStart(5, "0") ?? "08:00";
@@ -21,14 +21,16 @@ export function placementDraft({ path, read = "", schedule, send }, destinations
     kind,
     day,
     time,
+    // A schedule that is new to the team starts at once, and one that it has stays as it is.
+    on: standing ? null : true,
     send: send.filter((name) => destinations.includes(name)),
   });
 }
 
 export function chosen(slot) {
-  const { to, kind, day, time, send } = slot.get();
+  const { to, kind, day, time, send, on } = slot.get();
   const parts = [kind, kind === "weekly" && day, !["", "hourly"].includes(kind) && time];
-  return { to, send, schedule: parts.filter(Boolean).join("@") };
+  return { to, send, on: Boolean(kind && on), schedule: parts.filter(Boolean).join("@") };
 }
 
 export const homeField = (slot, hint) =>
@@ -39,7 +41,7 @@ export const homeField = (slot, hint) =>
   );
 
 export function timingFields(slot, destinations) {
-  const { kind } = slot.get();
+  const { kind, on } = slot.get();
   const kinds = KINDS.map((name) => [name, t(`schedule.${name || "none"}`)]);
   const days = DAYS.map((name) => [name, t(`day.${name}`)]);
   const names = destinations.map((name) => [name, name]);
@@ -57,6 +59,7 @@ export function timingFields(slot, destinations) {
             "aria-label": t("schedule.time"),
           }),
       ),
+      kind && on !== null && tick(t("schedule.start"), part(slot, "on", false)),
     ),
     ticks(t("sending"), part(slot, "send"), names, !names.length && h("p.hint", t("sending.none"))),
   ];
@@ -66,10 +69,8 @@ export function timingFields(slot, destinations) {
 export function newDestination(slot, name) {
   const send = part(slot, "send");
   const tickIt = (added) => send.set([...new Set([...send.get(), added])]);
-  return h("details", h("summary", t("sending.add")), h("div.card", destinationForm(tickIt, name)));
+  return h("details", h("summary", t("sending.add")), h("div.card", accountForm("sending", tickIt, name)));
 }
-
-const unscheduled = () => draft("unscheduled", false);
 
 // For a team that exists. `placed` is told its folder, which may be a new one.
 export function placementForm(team, destinations, placed = () => {}) {
@@ -78,7 +79,6 @@ export function placementForm(team, destinations, placed = () => {}) {
     const fields = { ...chosen(slot), read: slot.get().read === team.read ? "" : slot.get().read };
     const done = (folder) => {
       slot.clear();
-      unscheduled().set(Boolean(team.schedule) && !fields.schedule);
       placed(folder);
     };
     act("place", fields, done, { folder: team.path });
@@ -103,7 +103,9 @@ export const timingFacts = (team) => [
   fact(t("sending"), team.send.join(", ")),
 ];
 
-export function scheduleCommands(team) {
-  if (team.schedule) return h("div.stack.tight", h("p", t("schedule.install")), command(team.install));
-  return unscheduled().get() && notice("warn", h("p", t("schedule.remove")), command(team.remove));
-}
+export const spared = ({ promoted }) =>
+  promoted &&
+  [
+    ...Object.entries(promoted.kept).map(([file, beside]) => t("adopted.kept", { file, beside })),
+    ...Object.entries(promoted.backups).map(([file, backup]) => t("adopted.backup", { file, backup })),
+  ].map((text) => notice("warn", h("p", ticked(text))));

@@ -1,51 +1,66 @@
-// Errors and warnings, worded from their codes, each with the control that mends it.
+// Errors and warnings, each with the control that mends it.
 
 import { h } from "./dom.js";
 import { actions, notice, ticked } from "./parts.js";
-import { link } from "./state.js";
-import { knows, language, t } from "./words.js";
+import { link, state } from "./state.js";
+import { knows, t } from "./words.js";
 
-const OF_THE_MODEL = /^(MODEL-|SETTINGS-|SEND-|FORGE-LLM-)/;
-export const OF_THE_FOLDER = /^(FORGE-READ-|MOUNT-|INPUT-|RUN-(INPUT|MOUNT|SOURCE)-|FORGE-BRIEF-)/;
-// The engine's message for these names no file or value of the user's.
-const TECHNICAL = /^(MODEL-|STUDIO-OUT-|FORGE-(BLUEPRINT|BUDGET|VALIDATION|STALE|INVALID|ENGINE|SESSION))/;
+// By code, the mends that may help. Each page gives the controls for those that it can offer.
+const MENDS = {
+  settings: /^(MODEL-|SETTINGS-|SEND-|SOURCE-(REFUSED|UNREACHABLE)|FORGE-LLM-)/,
+  folder: /^(STUDIO-FOLDER-GONE|FORGE-READ-|MOUNT-|INPUT-|RUN-(INPUT|MOUNT|SOURCE)-|FORGE-BRIEF-)/,
+  brief: /^(FORGE-(BRIEF|BLUEPRINT|BUDGET)-|MODEL-CONTEXT-|RUN-INPUT-TOO-)/,
+  plan: /^(FORGE-VALIDATION-|QUERY-|COLUMN-|REPORT-|RUN-(CONTRACT|STEP)-)/,
+  removals: /^RUN-EXPORT-SUSPECT/,
+  allow: /^SOURCE-NOT-ALLOWED/,
+  trust: /^STUDIO-LAUNCHER-EDITED/,
+  home: /^FORGE-(SESSION-(CORRUPT|UNKNOWN)|SOURCE-UNREADABLE|TEAM-UNREADABLE)/,
+};
 
 const worded = (kind, code) => knows(`${kind}.${code}`) && t(`${kind}.${code}`);
+const said = (text) => text && h("p", ticked(/[.?!…]$/.test(text) ? text : `${text}.`));
 
-// The engine's own words are shown if they are the reader's, and are otherwise kept for whoever helps them.
-function account({ cause, message, language: spoken }, shown = spoken === language) {
-  const hidden = message && !(shown && cause === message);
-  return [
-    shown && cause && h("p", ticked(cause)),
-    hidden && h("details", h("summary", t("error.details")), h("p.hint", { lang: spoken }, message)),
-  ];
+// What the engine says in no language but English is kept for whoever helps the reader.
+const details = (message) =>
+  message && h("details", h("summary", t("error.details")), h("p.hint", { lang: "en" }, message));
+
+function controls(code, offered) {
+  const away = (href, label) => h("a.button.small", { href }, t(label));
+  const all = {
+    settings: state.name !== "settings" && away(link("settings"), "settings.open"),
+    home: state.name !== "home" && away("#", "home.back"),
+    ...offered,
+  };
+  return Object.keys(MENDS).map((mend) => MENDS[mend].test(code) && all[mend]);
 }
 
-export function problem(error, ...controls) {
+// `offered` holds controls by the name of their mend.
+export function problem(error, offered = {}) {
   if (!error) return null;
-  const [title, help] = [worded("error", error.code), worded("help", error.code)];
-  const [cause, details] = TECHNICAL.test(error.code) ? account(error, false) : account(error);
-  const settings =
-    OF_THE_MODEL.test(error.code) && h("a.button.small", { href: link("settings") }, t("settings.open"));
+  const { code, cause, wayOut, message } = error;
   return h(
     "div.notice.bad",
     { role: "alert" },
-    h("strong", title || t("error")),
-    cause,
-    help && h("p", ticked(help)),
-    actions(settings, controls),
-    details,
+    h("strong", worded("error", code) || t("error")),
+    said(cause),
+    said(worded("help", code) || wayOut),
+    actions(controls(code, offered)),
+    !cause && details(message),
   );
 }
 
-export function warning(item) {
-  const own = worded("warning", item.code);
-  const [cause, details] = own ? account(item, false) : account(item);
-  return notice("warn", cause || h("p", own || t("warning")), !cause && details);
+export function warning({ code, cause, wayOut, message }) {
+  const own = worded("warning", code);
+  return notice(
+    "warn",
+    own ? said(own) : [said(cause || t("warning")), said(wayOut)],
+    actions(controls(code)),
+    !cause && details(message),
+  );
 }
 
 // A rule's message names keys and formats, so the page says it in its own words, of the card named `name`.
-export function diagnostic(item, name, ...controls) {
+export function diagnostic(item, name, control) {
   const isError = item.severity === "error";
   const text = worded("rule", item.code) || t(isError ? "rule.error" : "rule.warning");
   return h(
@@ -53,7 +68,7 @@ export function diagnostic(item, name, ...controls) {
     { role: isError && "alert" },
     name && h("strong", name),
     h("p", text),
-    actions(controls),
-    account(item, false),
+    actions(control),
+    details(item.message),
   );
 }

@@ -1,8 +1,8 @@
 // Choosing a model, and the places to which results can be sent.
 
-import { destinationForm } from "./destination.js";
+import { accountForm } from "./accounts.js";
 import { h } from "./dom.js";
-import { actions, button, field, form, input, intro, notice, part, select } from "./parts.js";
+import { actions, button, fact, field, form, input, intro, notice, part, select } from "./parts.js";
 import { problem } from "./problems.js";
 import { act, unsaved } from "./state.js";
 import { t } from "./words.js";
@@ -26,7 +26,17 @@ export const settingsPage = (view) =>
     modelForm(view, t("model.change")),
     saved.get() &&
       notice("good", h("p", t("model.saved")), actions(button(t("back"), () => history.back(), "small"))),
-    h("section.card.stack", intro(t("sending.add"), view.destinations.join(", ")), destinationForm()),
+    accounts("reading", [...view.mailboxes, ...view.databases]),
+    accounts("sending", view.destinations),
+  );
+
+const accounts = (purpose, names) =>
+  h(
+    "section.card.stack",
+    { "aria-label": t(`${purpose}.add`) },
+    intro(t(`${purpose}.add`), t(`${purpose}.lead`)),
+    h("dl.facts", fact(t("account.known"), names.join(", "))),
+    accountForm(purpose),
   );
 
 export function modelForm({ model, problem: fault }, title) {

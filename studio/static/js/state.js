@@ -2,7 +2,8 @@
 
 import { get, post } from "./api.js";
 
-const BUSY_POLL_MS = 350;
+// Short work is seen to end at once, and long work is not slowed by being watched.
+const [FIRST_POLL_MS, BUSY_POLL_MS] = [120, 800];
 const IDLE_POLL_MS = 5000;
 
 export const state = {
@@ -17,6 +18,7 @@ export const state = {
 
 let draw;
 let timer;
+let pace = FIRST_POLL_MS;
 // The step to show at the next address.
 let arrival = null;
 const extras = new Map();
@@ -72,7 +74,8 @@ async function load() {
   if (!state.pending && news.view && standing(news.view) !== standing(state.view)) state.refusal = null;
   Object.assign(state, news);
   clearTimeout(timer);
-  timer = setTimeout(refresh, state.pending || state.view?.live?.busy ? BUSY_POLL_MS : IDLE_POLL_MS);
+  pace = Math.min(pace * 1.15, BUSY_POLL_MS);
+  timer = setTimeout(refresh, state.pending || state.view?.live?.busy ? pace : IDLE_POLL_MS);
 }
 
 const standing = (view) => [view?.mark, view?.record?.state, view?.runs?.[0]?.number].join();
@@ -98,6 +101,7 @@ export async function act(name, fields = {}, done = () => {}, subject = state.fi
   Object.assign(state, { pending: name, refusal: null });
   draw();
   clearTimeout(timer);
+  pace = FIRST_POLL_MS;
   timer = setTimeout(refresh, BUSY_POLL_MS);
   try {
     const answer = await post(name, { ...subject, ...fields });

@@ -5,13 +5,14 @@ import { chooseFolder } from "./chooser.js";
 import { h } from "./dom.js";
 import { history } from "./history.js";
 import { actions, button, fact, field, input, notice, part } from "./parts.js";
-import { placementForm, scheduleCommands, timingFacts } from "./placement.js";
-import { OF_THE_FOLDER, problem, warning } from "./problems.js";
+import { placementForm, spared, timingFacts } from "./placement.js";
+import { problem, warning } from "./problems.js";
+import { scheduleSwitch } from "./schedule.js";
 import { act, draft, go } from "./state.js";
-import { moment, t } from "./words.js";
+import { fileName, moment, t } from "./words.js";
 
 const typed = (view) => draft("variables", view.variables);
-const run = (view, removals = false) => act("run", { variables: typed(view).get(), removals });
+const run = (view, consent) => act("run", { variables: typed(view).get(), ...consent });
 const reopen = () => act("reopen", {}, (slug) => slug && go("session", { slug }, "compose"));
 
 export function teamPage(view) {
@@ -21,21 +22,22 @@ export function teamPage(view) {
   const error = view.folderGone
     ? { code: "STUDIO-FOLDER-GONE" }
     : (!view.runs.length || live.error?.code === "STUDIO-CHILD-LOST") && live.error;
-  const mend = (fault) => controls(view, fault.code);
   return h(
     "div.stack",
     h("header.heading", h("h1", { tabindex: -1 }, view.title), actions(!live.busy && choices)),
     h(
       "div.alerts",
-      error && problem(error, mend(error)),
-      view.overdue && notice("warn", t("team.overdue", { time: moment(view.overdue) })),
+      problem(error, controls(view)),
+      view.overdue && view.standing === "on" && notice("warn", t("team.overdue", { time: moment(view.overdue) })),
       live.warnings.map(warning),
+      spared(live),
+      scheduleSwitch(view),
     ),
     h(
       "div.variables",
       Object.keys(view.variables).map((name) => variable(view, name)),
     ),
-    h("div", live.busy ? livePanel(view, "halt") : history(view, mend)),
+    h("div", live.busy ? livePanel(view, "halt") : history(view, controls(view))),
     about(view),
     view.placeable &&
       placementForm(view, view.destinations, (folder) => folder !== view.path && go("team", { folder })),
@@ -45,33 +47,31 @@ export function teamPage(view) {
 const variable = (view, name) =>
   field(name, input("input", part(typed(view), name), { id: `variable-${name}` }));
 
-function controls(view, code) {
-  const repoint = (read) => act("place", { to: view.path, read, schedule: view.schedule, send: view.send });
-  const isOfFolder = code === "STUDIO-FOLDER-GONE" || OF_THE_FOLDER.test(code);
-  return [
-    isOfFolder &&
-      view.placeable &&
-      button(t("folder.other"), () => chooseFolder(t("home.folder"), view.read, repoint), "small"),
-    code === "RUN-EXPORT-SUSPECT" && button(t("team.removals"), () => run(view, true), "small"),
-    code === "RUN-CONTRACT-BROKEN" && button(t("team.reopen"), reopen, "small"),
-  ];
+function controls(view) {
+  const repoint = (read) =>
+    act("place", { to: view.path, read, schedule: view.schedule, send: view.send, on: false });
+  const otherFolder = () => chooseFolder(t("home.folder"), view.read, repoint);
+  return {
+    folder: view.placeable && button(t("folder.other"), otherFolder, "small"),
+    removals: button(t("team.removals"), () => run(view, { removals: true }), "small"),
+    allow: button(t("team.allow"), () => run(view, { allow: true }), "small"),
+    plan: button(t("team.reopen"), reopen, "small"),
+  };
 }
 
 function about(view) {
   const folders = (writable) =>
     view.mounts.filter((mount) => mount.writable === writable).map((mount) => h("div", mount.folder));
-  const commands = scheduleCommands(view);
   return h(
     "article.card.stack",
     h(
       "dl.facts",
       fact(t("goal"), view.plan.crew.goal !== view.title && view.plan.crew.goal),
       fact(t("adopt.folder"), view.path),
-      fact(t("team.reads"), folders(false)),
+      fact(t("team.reads"), [...folders(false), ...view.sources.map((name) => h("div", fileName(name)))]),
       fact(t("team.writes"), folders(true)),
       fact(t("hosts"), view.hosts.join(", ")),
       timingFacts(view),
     ),
-    view.schedule ? h("details", h("summary", t("schedule.how")), commands) : commands,
   );
 }

@@ -7,7 +7,7 @@ import { describeStep } from "./describe.js";
 import { h } from "./dom.js";
 import { isEditing } from "./editor.js";
 import { button, icon } from "./parts.js";
-import { OF_THE_FOLDER, problem, warning } from "./problems.js";
+import { problem, warning } from "./problems.js";
 import { act, showStep, state } from "./state.js";
 import { isTrying, tryStep } from "./try.js";
 import { t } from "./words.js";
@@ -47,16 +47,18 @@ export function wizardPage(view) {
   );
 }
 
-function alerts({ live, record, error, folderGone }) {
+function alerts({ live, record, error, folderGone, brief, plan }) {
   const repoint = () => chooseFolder(t("home.folder"), record.read, (read) => act("resume", { read }));
-  const otherFolder = !live.busy && !live.question && button(t("folder.other"), repoint, "small");
-  if (folderGone) return problem({ code: "STUDIO-FOLDER-GONE" }, otherFolder);
+  const offered = !live.busy &&
+    !live.question && {
+      folder: button(t("folder.other"), repoint, "small"),
+      brief: brief && button(t("brief.open"), () => showStep("describe"), "small"),
+      plan: plan && button(t("decide.edit"), () => showStep("compose"), "small"),
+    };
+  if (folderGone) return problem({ code: "STUDIO-FOLDER-GONE" }, offered);
   // A refused edit is explained on its card.
   const explained = live.action === "edit" && error?.code === "FORGE-BLUEPRINT-INVALID";
-  return [
-    !explained && problem(error, OF_THE_FOLDER.test(error?.code) && otherFolder),
-    live.warnings.map(warning),
-  ];
+  return [!explained && problem(error, offered), live.warnings.map(warning)];
 }
 
 function tab(name, index, { done, open, shown }) {

@@ -6,7 +6,8 @@ const catalogue = await get("texts", { languages: navigator.languages });
 const { locale, texts } = catalogue;
 const plurals = new Intl.PluralRules(locale);
 
-export const language = catalogue.language;
+document.documentElement.lang = catalogue.language;
+
 export const knows = (key) => Object.hasOwn(texts, key);
 
 export function t(key, values = {}) {
@@ -16,7 +17,12 @@ export function t(key, values = {}) {
 
 export const number = (value) => value.toLocaleString(locale);
 export const short = (text) => text.replace(/(?<![\w/])\/(workspace|output)\//g, "");
-export const fileName = (path) => (path === "/workspace" ? t("inputs.all") : short(path));
+
+export function fileName(path) {
+  const [, kind, name] = path.match(/^(mailbox|database):(.*)/) ?? [];
+  return kind ? t(`inputs.${kind}`, { name }) : path === "/workspace" ? t("inputs.all") : short(path);
+}
+
 export const toolName = (name) => (knows(`tool.${name}`) ? t(`tool.${name}`) : name);
 
 export function duration(seconds) {
