@@ -13,7 +13,7 @@ from orkeon.grammar.json.stored import to_data
 from orkeon.grammar.json.writer import brief_to_json
 from orkeon.studio.cards import plan_view
 from orkeon.studio.live import Live
-from orkeon.studio.messages import Fault, fault_of
+from orkeon.studio.messages import Fault
 from orkeon.studio.offers import Offers
 from orkeon.studio.results import trial_view
 
@@ -60,7 +60,7 @@ def current_brief(session: Session) -> Brief:
 
 def _stored_error(session: Session) -> Fault:
     """It is kept as one line, which begins with its code."""
-    text = fault_of(to_data(session.record), "error").message
+    text = session.record.error
     return Fault(text.partition(": ")[0], text)
 
 

@@ -87,7 +87,7 @@ class Wire:
         body: Any,
         deadline: float | None,
         retries: int = RETRIES,
-        seconds: float = REPLY_SECONDS,
+        seconds: float = 0,
     ) -> Any:
         """POST a body, or GET without one. `deadline` is monotonic; with none, a try gets `seconds`."""
         if self._query:
@@ -95,7 +95,7 @@ class Wire:
         tries = failures = 0
         while True:
             try:
-                return self._once(url, body, deadline or time.monotonic() + seconds)
+                return self._once(url, body, deadline or time.monotonic() + (seconds or REPLY_SECONDS))
             except _Passing as error:
                 fault = error
             what, wait = Wording("models.server", host=self.host, fault=fault.what), fault.wait

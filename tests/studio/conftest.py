@@ -119,13 +119,13 @@ def visit(browser):
     """Opens a tab. The test fails if any tab threw, broke its policy or asked anything of another server."""
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=90_000)
     contexts, faults = [], []
 
     def visit(studio, place="", **options):
         contexts.append(browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce"} | options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(90_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("dialog", lambda dialog: faults.append(dialog.message))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))

@@ -32,9 +32,9 @@ def with_judge(model, judge):
     model.answer = lambda request: judge(request) if is_judging(request) else team(request)
 
 
-def test_a_busy_model_is_announced_and_can_be_interrupted(model, studio, visit):
+def test_a_busy_or_silent_model_is_announced_and_can_be_interrupted(model, studio, visit, constants):
     model.answer = lambda request: Raw(429, {"error": {"message": "Slow down"}}, {"Retry-After": "100"})
-    page = visit(studio, **NARROW)
+    page, release = visit(studio, **NARROW), threading.Event()
     page.get_by_label("De quoi avez-vous besoin").fill(NEED)
     page.locator("#folder").fill("offers")
     press(page, "Commencer")
@@ -45,6 +45,17 @@ def test_a_busy_model_is_announced_and_can_be_interrupted(model, studio, visit):
     press(page, "Reprendre")
     expect(page.get_by_role("alert")).to_contain_text("Le service du modèle est saturé")
     assert "try again" not in page.get_by_role("alert").inner_text()
+
+    model.answer = lambda request: release.wait(60) and ""
+    constants["orkeon.runtime.models.wire.SLOW_SECONDS"] = 0.01
+    press(page, "Reprendre")
+    expect(page.locator(".step .notice")).to_contain_text("Le modèle tarde")
+    press(page, "Interrompre")
+    constants["orkeon.runtime.models.wire.REPLY_SECONDS"] = 0.2
+    press(page, "Reprendre")
+    expect(page.get_by_role("alert")).to_contain_text("n’a pas répondu à temps")
+    expect(page.get_by_role("link", name="Ouvrir les réglages")).to_be_visible()
+    release.set()
     assert page.locator("html").get_attribute("lang") == "fr"
     assert fits_the_window(page)
 

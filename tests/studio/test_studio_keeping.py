@@ -22,7 +22,7 @@ brief "Tell me what is new for {buyer}" {
 }
 crew watch "Tell me what is new" {
   table offers from "/workspace/offers.csv" { changes true }
-  report result { show offers  deliver "/output/result.md" }
+  report result { title "Tell me what is new for {buyer}"  show offers  deliver "/output/result.md" }
 }
 """
 SESSION = f"#session?slug={SLUG}"
@@ -161,7 +161,7 @@ def test_reopening_keeps_the_verdict_and_both_edits(accepted, studio, visit, fol
     assert "# Ask Ada first." in (accepted / "crew" / "tasks" / task.name).read_text()
 
 
-def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, home, orkeon):
+def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, home, orkeon, monkeypatch):
     (folder / "watch.ork").write_text(WATCH)
     team, slug = folder / "from a colleague", "tell-me-what-is-new-for-buyer"
     for command in (
@@ -173,6 +173,10 @@ def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, h
         assert done.returncode == 0, done.stderr
     edited = next(file for file in (team / "crew").rglob("*.yaml") if "result.md" in file.read_text())
     edited.write_text(edited.read_text().replace("result.md", "news.md"))
+    mounts = ["--mount", "offers:/workspace:ro", "--mount", f"{team}/output:/output:rw"]
+    assert orkeon("run", team, *mounts, "--var", "buyer=Grace").returncode == 0
+    # From here on, the user is not the colleague who was told of these offers.
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
     (team / "run.sh").write_text(f"#!/bin/sh\ntouch '{folder}/launched'\n")
     prices = (folder / "offers").rename(folder / "prices")
 
@@ -180,11 +184,24 @@ def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, h
     choose_folder(page, "Open a folder…", team)
     expect(page.get_by_role("alert")).to_contain_text("The folder to read is not there")
     expect(page.get_by_label("buyer")).to_have_value("Ada")
+    page.get_by_label("buyer").fill("Grace")
     choose_folder(page, "Choose another folder…", prices)
     expect(page.get_by_role("alert")).to_have_count(0)
     press(page, "Run now")
-    expect(page.get_by_role("region", name="news.md")).to_be_visible()
+    news = page.get_by_role("region", name="Latest run").get_by_role("region", name="news.md")
+    expect(news).to_contain_text("Tell me what is new for Grace")
+    expect(news).to_contain_text("Felt pad")
     assert not (folder / "launched").exists()
+
+    # What this user was told is remembered, though the folder is renamed once more.
+    prices = prices.rename(folder / "prices 2")
+    (prices / "offers.csv").write_text(OFFERS + "Oak knob,3.10\n")
+    page.reload()
+    choose_folder(page, "Choose another folder…", prices)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    press(page, "Run now")
+    expect(news).to_contain_text("Oak knob")
+    expect(news).not_to_contain_text("Felt pad")
 
     press(page, "Turn it on")
     expect(page.get_by_role("alert")).to_contain_text("with all your rights")

@@ -9,18 +9,14 @@ import socket
 import sys
 import threading
 from importlib import import_module
-
-import uvicorn
+from multiprocessing import forkserver
 
 from orkeon.cli.main import main
-from orkeon.studio.child import ORKEON
-from orkeon.studio.guard import Guard
-from orkeon.studio.routes import application
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     [
-        __name__, "orkeon.forge.starting", "orkeon.forge.planning.stage", "orkeon.forge.placing",
+        "pytest", "orkeon.cli.forge_process", "orkeon.forge.starting", "orkeon.forge.planning.stage", "orkeon.forge.placing",
         "orkeon.runtime.service.running", "orkeon.runtime.models.connect", "orkeon.compiler.recipe.clauses",
         "apprise", "babel.dates", "cattrs.preconf.json", "docx", "httpx", "jsonschema", "openpyxl", "tomlkit",
     ]
@@ -32,7 +28,7 @@ class Forked:
 
     def __init__(self, constants, command, **_):
         (its_input, stdin), (stdout, its_output) = _FORKS.Pipe(False), _FORKS.Pipe(False)
-        given = (command[len(ORKEON) :], dict(os.environ), constants, its_input, its_output)
+        given = (command[command.index("orkeon") + 1 :], dict(os.environ), constants, its_input, its_output)
         self._process = _FORKS.Process(target=_run, args=given)
         self._process.start()
         self.stdin = os.fdopen(os.dup(stdin.fileno()), "wb")
@@ -59,6 +55,13 @@ def _run(arguments, environment, constants, stdin, stdout):
 
 def serve():
     """Gives Studio's address, and the function that stops it."""
+    # Each child imports this file, and has no use for these.
+    import uvicorn
+
+    from orkeon.studio.guard import Guard
+    from orkeon.studio.routes import application
+
+    forkserver.ensure_running()
     listening = socket.create_server(("127.0.0.1", 0))
     port = listening.getsockname()[1]
     config = uvicorn.Config(Guard(application(), port, "token", "ticket"), log_config=None, ws="none")
