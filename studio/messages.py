@@ -16,9 +16,8 @@ class Fault:
     message: str = ""
 
 
-def fault_of(record: Mapping[str, Any]) -> Fault:
-    """From an event or a stored record, which keeps a text's wording beside it."""
-    return Fault(record.get("code", ""), wording_from_json(record.get("message", ""), record.get("wording")))
+def fault_of(event: Mapping[str, Any]) -> Fault:
+    return Fault(event.get("code", ""), wording_from_json(event["message"], event.get("wording")))
 
 
 def in_language(view: Any, language: str) -> Any:

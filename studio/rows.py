@@ -65,27 +65,23 @@ def tried_steps(session: Session, run: dict[str, Any], number: int, language: st
     if not crew:
         return {}
     if language != (session.brief().language or "en") and session.has(saved):
-        recipes = _recipes(log_from_json(session.json(saved)["log"]), crew, language)
-        run = {"steps": [step | {"recipe": recipes.get(step["key"], [])} for step in run.get("steps", ())]}
+        said = _said_again(log_from_json(session.json(saved)["log"]), crew, language)
+        run = {"steps": [step | said.get(step["key"], {}) for step in run.get("steps", ())]}
     return _steps_view(run, crew, language)
 
 
-def _recipes(log: RunLog, crew: Crew, language: str) -> dict[str, tuple[str, ...]]:
-    """The log has the size of each step's output, but not the counts of each clause."""
+def _said_again(log: RunLog, crew: Crew, language: str) -> dict[str, dict[str, Any]]:
+    """Each step's recipe and notes. The log has the size of its output, but not the count of each clause."""
     tables = {step.key: step.output for step in log.steps if isinstance(step.output, Table)}
-    columns = {key: table.columns for key, table in tables.items()}
-    counts = {step.key: {"rows": step.row_count} for step in log.steps if step.row_count is not None}
-    return {
-        step.key: recipe(
-            step,
-            columns,
-            language,
-            counts.get(step.key),
-            crew=crew,
-            set_aside=set_aside_lines(tables[step.key], language) if step.key in tables else (),
-        )
-        for step in crew.steps
-    }
+    columns, logged = {key: table.columns for key, table in tables.items()}, {s.key: s for s in log.steps}
+    said = {}
+    for step in (step for step in crew.steps if step.key in logged):
+        rows, table = logged[step.key].row_count, tables.get(step.key)
+        counts = {} if rows is None else {"rows": rows}
+        set_aside = set_aside_lines(table, language) if table else ()
+        sentences = recipe(step, columns, language, counts, crew=crew, set_aside=set_aside)
+        said[step.key] = {"recipe": sentences, "notes": logged[step.key].notes}
+    return said
 
 
 def _steps_view(run: dict[str, Any], crew: Crew, language: str) -> dict[str, Any]:

@@ -28,7 +28,7 @@ from orkeon.runtime.service.state import last_run
 from orkeon.studio.cards import plan_view
 from orkeon.studio.deliverables import inside
 from orkeon.studio.live import Live
-from orkeon.studio.messages import fault_of
+from orkeon.studio.messages import Fault
 from orkeon.studio.offers import Offers
 from orkeon.studio.results import result_view
 
@@ -117,8 +117,7 @@ def run_view(folder: Path, number: int, offers: Offers) -> dict[str, Any]:
 
 def _run_row(run: PastRun) -> dict[str, Any]:
     has_failed = run.code or run.status in ("failed", "refused")
-    stored = run.to_json()
-    return stored | {"error": fault_of(stored) if has_failed else None}
+    return run.to_json() | {"error": Fault(run.code, run.message) if has_failed else None}
 
 
 def _delivered(team: Team, report: dict[str, Any]) -> list[Path]:

@@ -7,6 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from orkeon.driver.scheduling import installed_jobs
+from orkeon.driver.sharing import shared_copy
 from orkeon.forge.session.folder import SESSION
 from orkeon.forge.session.listing import list_sessions, sessions_folder
 from orkeon.forge.survey import is_too_wide
@@ -102,6 +103,10 @@ class Views:
         team = open_team(located(folder))
         live = self._children.live(team.folder, team.folder / LAST_RUN)
         return team_view(team, live, self._offers, self._language) | self.settings()
+
+    def shared(self, folder: str) -> str:
+        """The key of an archive of the team that holds none of the user's data."""
+        return self._offers.offer(shared_copy(located(folder)))
 
     def run(self, folder: str, number: str) -> dict[str, Any]:
         return run_view(located(folder), _number(number), self._offers)

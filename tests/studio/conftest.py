@@ -14,6 +14,8 @@ from support.needs import program
 from support.quick_studio import Forked, serve
 from support.schedulers import stand_in
 
+PATIENCE_MS = 60_000
+
 
 class Studio:
     """The requests that Studio's page makes."""
@@ -119,13 +121,13 @@ def visit(browser):
     """Opens a tab. The test fails if any tab threw, broke its policy or asked anything of another server."""
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=PATIENCE_MS)
     contexts, faults = [], []
 
     def visit(studio, place="", **options):
         contexts.append(browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce"} | options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("dialog", lambda dialog: faults.append(dialog.message))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))

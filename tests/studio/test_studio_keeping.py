@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -221,6 +222,11 @@ def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, h
     press(page, "Run now")
     expect(page.get_by_role("region", name="Latest run")).to_contain_text("Nothing was new")
     expect(page.get_by_role("region", name="Last good result")).to_contain_text("news.md")
+
+    with page.expect_download() as copy:
+        press(page, "Download a copy for a colleague")
+    names = ZipFile(copy.value.path()).namelist()
+    assert "watch/forge.json" in names and not any("history" in name for name in names)
 
     page.get_by_text("Change the folders").click()
     page.get_by_label("Schedule", exact=True).select_option("")

@@ -126,4 +126,6 @@ def _beyond(reading: Reading, brief: Brief, forge: ForgeContext) -> Iterator[str
     if parts.recurrence and not parts.recurrence.schedule:
         yield translated(Wording("interview.no_schedule", words=parts.recurrence.words), brief.language)
     if parts.sending and brief.destination not in forge.destinations():
-        yield translated(Wording("interview.no_destination", words=parts.sending, name=brief.destination), brief.language)
+        yield translated(
+            Wording("interview.no_destination", words=parts.sending, name=brief.destination), brief.language
+        )

@@ -62,6 +62,7 @@ function conversation({ record, answers, live, brief }, open) {
 
 function readyAnswers({ topic, options }) {
   if (topic.startsWith("network")) return [t("say.yes"), t("say.no")];
+  if (topic.startsWith("data")) return [t("say.yes"), t("say.no"), t("say.unknown")];
   return [...options, t(topic.startsWith("must") ? "say.nothing" : "say.unknown")];
 }
 

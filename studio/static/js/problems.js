@@ -38,12 +38,14 @@ function controls(code, offered) {
 export function problem(error, offered = {}) {
   if (!error) return null;
   const { code, cause, wayOut, message } = error;
+  // The page knows best where its own steps are mended, and the engine knows best otherwise.
+  const [help, isOfTheSteps] = [worded("help", code), MENDS.brief.test(code) || MENDS.plan.test(code)];
   return h(
     "div.notice.bad",
     { role: "alert" },
     h("strong", worded("error", code) || t("error")),
     said(cause),
-    said(worded("help", code) || wayOut),
+    said(isOfTheSteps ? help || wayOut : wayOut || help),
     actions(controls(code, offered)),
     !cause && details(message),
   );

@@ -1,6 +1,7 @@
 // A team's page: its history, what it may touch, and running, moving or reopening it.
 
 import { livePanel } from "./activity.js";
+import { address, get } from "./api.js";
 import { chooseFolder } from "./chooser.js";
 import { h } from "./dom.js";
 import { history } from "./history.js";
@@ -8,7 +9,7 @@ import { actions, button, fact, field, input, notice, part } from "./parts.js";
 import { placementForm, spared, timingFacts } from "./placement.js";
 import { problem, warning } from "./problems.js";
 import { scheduleSwitch } from "./schedule.js";
-import { act, draft, go } from "./state.js";
+import { act, draft, go, redraw, state } from "./state.js";
 import { fileName, moment, t } from "./words.js";
 
 const typed = (view) => draft("variables", view.variables);
@@ -59,6 +60,17 @@ function controls(view) {
   };
 }
 
+function share({ path }) {
+  const download = `${path.split(/[\\/]/).at(-1)}.zip`;
+  get("shared", { folder: path }).then(
+    (key) => h("a", { href: address(`download/${key}`), download }).click(),
+    (refusal) => {
+      state.refusal = refusal;
+      redraw();
+    },
+  );
+}
+
 function about(view) {
   const folders = (writable) =>
     view.mounts.filter((mount) => mount.writable === writable).map((mount) => h("div", mount.folder));
@@ -73,5 +85,10 @@ function about(view) {
       fact(t("hosts"), view.hosts.join(", ")),
       timingFacts(view),
     ),
+    view.placeable &&
+      actions(
+        button(t("team.share"), () => share(view), "small"),
+        h("span.hint", t("team.share.hint")),
+      ),
   );
 }
