@@ -90,12 +90,6 @@ def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folde
     expect(answer).to_contain_text("Status is Unpaid")
     expect(answer).to_contain_text("<b>Acme</b>")
     speaks_plainly(page)
-    press(page, "Edit: Work out the answer")
-    page.get_by_label("What should change?").fill("Only those over 200")
-    model.answer = lambda request: json.loads(json.dumps(planner(request)).replace("> 100", "> 200"))
-    press(page, "Save")
-    expect(answer.locator("tbody tr")).to_have_count(2)
-    assert "Only those over 200" in prompt_of(model.requests[-1])
     press(page, "Edit: Lay out the result")
     page.get_by_label("Word document").check()
     page.get_by_label("Excel workbook").check()
@@ -106,11 +100,11 @@ def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folde
 
     heading(page, "The result needs your eye")
     sheet = page.get_by_role("region", name="result.xlsx")
-    expect(sheet.locator("tr", has_text="Total")).to_contain_text("1210.25")
+    expect(sheet.locator("tr", has_text="Total")).to_contain_text("1330.75")
     expect(sheet.get_by_role("heading")).to_be_visible()
     word = page.get_by_role("region", name="result.docx")
     expect(word.get_by_role("heading").first).to_contain_text("unpaid invoices")
-    expect(word.locator("tr", has_text="Total")).to_contain_text("1,210.25")
+    expect(word.locator("tr", has_text="Total")).to_contain_text("1,330.75")
     expect(page.frame_locator("iframe[sandbox='']").locator("svg")).to_be_visible()
     speaks_plainly(page)
     press(page, "Yes, that is it")
@@ -136,17 +130,17 @@ def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folde
     assert f"0 8 * * 5 /bin/sh {team}/run.sh" in (home / "crontab").read_text()
     assert (team / "cases" / "trial-1").is_dir()
 
-    (books / "invoices.csv").write_text(INVOICES + "F-6,Corvo,2026-05-19,212.10,Unpaid\n")
+    (books / "invoices.csv").write_text(INVOICES + "F-6,Corvo,2026-05-19,112.10,Unpaid\n")
     page.get_by_role("link", name="All teams and sessions").click()
     page.get_by_role("link", name="Not run yet").click()
     press(page, "Run now")
-    expect(page.get_by_role("region", name="result.md")).to_contain_text("1,422.35")
+    expect(page.get_by_role("region", name="result.md")).to_contain_text("1,442.85")
     assert "F-6" in json.dumps(hook.posts)
 
     (books / "invoices.csv").write_text(INVOICES.replace("Status", "State"))
     press(page, "Run now")
     expect(page.get_by_role("alert")).to_contain_text("This file is not like the one")
-    expect(page.get_by_role("region", name="Last good result")).to_contain_text("1,422.35")
+    expect(page.get_by_role("region", name="Last good result")).to_contain_text("1,442.85")
     expect(page.get_by_role("navigation", name="History").get_by_role("button")).to_have_count(2)
 
     press(page.get_by_role("alert"), "Reopen to change it")
@@ -154,6 +148,15 @@ def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folde
     press(page, "Compose afresh")
     press(page.get_by_role("dialog"), "Compose afresh")
     expect(answer).to_contain_text("State is Unpaid")
+
+    # Before any trial, the query is changed in words.
+    press(page, "Edit: Work out the answer")
+    page.get_by_label("What should change?").fill("Only those over 200")
+    afresh = model.answer
+    model.answer = lambda request: json.loads(json.dumps(afresh(request)).replace("> 100", "> 200"))
+    press(page, "Save")
+    expect(answer.locator("tbody tr")).to_have_count(2)
+    assert "Only those over 200" in prompt_of(model.requests[-1])
 
     page.get_by_role("link", name="All teams and sessions").click()
     session = page.get_by_role("listitem").filter(has_text="Ready to try")

@@ -39,7 +39,12 @@ export function accountForm(purpose, added = () => {}, suggested = "") {
   const entry = ([key, attributes]) =>
     field(
       word(key),
-      input("input", value(key), { id: `${kind}-${key}`, required: true, autocomplete: "off", ...attributes }),
+      input("input", value(key), {
+        id: `${kind}-${key}`,
+        required: true,
+        autocomplete: "off",
+        ...attributes,
+      }),
       h("p.hint", word(`${key}.hint`)),
     );
   const done = (fault) => {
@@ -62,7 +67,10 @@ export function accountForm(purpose, added = () => {}, suggested = "") {
     field(t(`${purpose}.kind`), select(choice, { id: `${purpose}-kind` }, kinds)),
     h("div.pairs", fields.map(entry)),
     kind === "database" && tick(t("database.unencrypted"), part(slot, "unencrypted", false)),
-    h("div.alerts", name && (fault ? problem(fault, { settings: null }) : notice("good", t(`${purpose}.saved`, { name })))),
+    h(
+      "div.alerts",
+      name && (fault ? problem(fault, { settings: null }) : notice("good", t(`${purpose}.saved`, { name }))),
+    ),
     actions(button(t(`${purpose}.save`))),
   );
 }

@@ -56,11 +56,7 @@ export function history(view, mend) {
     ),
     h(
       "div.stack",
-      day(
-        run,
-        t(run.number === latest ? "team.last" : "team.earlier"),
-        run.number === latest ? mend : {},
-      ),
+      day(run, t(run.number === latest ? "team.last" : "team.earlier"), run.number === latest ? mend : {}),
       run.number === latest && good && good !== run && day(good, t("team.good")),
     ),
   );

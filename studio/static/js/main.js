@@ -21,7 +21,12 @@ function draw() {
   const brand = h("a.brand", { href: "#" }, h("img", { src: "/static/mark.svg", alt: "" }), "Orkeon Studio");
   patch(document.getElementById("page"), [
     h("header.top", brand, state.name !== "home" && h("a", { href: "#" }, t("home.back"))),
-    h("main", { id: location.hash }, h("div.alerts", problem(state.lost ?? state.refusal, { trust: trustControl() })), content),
+    h(
+      "main",
+      { id: location.hash },
+      h("div.alerts", problem(state.lost ?? state.refusal, { trust: trustControl() })),
+      content,
+    ),
     chooser(),
     confirmation(),
   ]);

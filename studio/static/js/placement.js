@@ -3,7 +3,20 @@
 import { accountForm } from "./accounts.js";
 import { folderInput } from "./chooser.js";
 import { h } from "./dom.js";
-import { actions, button, fact, field, form, input, notice, part, select, tick, ticked, ticks } from "./parts.js";
+import {
+  actions,
+  button,
+  fact,
+  field,
+  form,
+  input,
+  notice,
+  part,
+  select,
+  tick,
+  ticked,
+  ticks,
+} from "./parts.js";
 import { act, draft } from "./state.js";
 import { schedule, t } from "./words.js";
 

@@ -16,7 +16,11 @@ export function scheduleSwitch({ schedule: when, standing }) {
   if (!standing) return null;
   return notice(
     `switch.${standing === "on" ? "good" : "warn"}`,
-    h("div.grow", h("strong", t(`schedule.${standing}`)), h("p", t(`schedule.${standing}.text`, { when: schedule(when) }))),
+    h(
+      "div.grow",
+      h("strong", t(`schedule.${standing}`)),
+      h("p", t(`schedule.${standing}.text`, { when: schedule(when) })),
+    ),
     actions(
       standing !== "on" && button(t(`schedule.${standing}.mend`), () => turn(true), "small.primary"),
       standing !== "off" && button(t("schedule.stop"), () => turn(false), "small"),

@@ -29,7 +29,9 @@ export function teamPage(view) {
     h(
       "div.alerts",
       problem(error, controls(view)),
-      view.overdue && view.standing === "on" && notice("warn", t("team.overdue", { time: moment(view.overdue) })),
+      view.overdue &&
+        view.standing === "on" &&
+        notice("warn", t("team.overdue", { time: moment(view.overdue) })),
       live.warnings.map(warning),
       spared(live),
       scheduleSwitch(view),
