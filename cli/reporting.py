@@ -21,7 +21,8 @@ def with_events(command: Callable[..., None]) -> Callable[..., Any]:
     @wraps(command)
     def reporting(events: str | None, **options: Any) -> int | None:
         if not events:
-            return command(warn=_print, **options)
+            command(warn=_print, **options)
+            return None
         from orkeon.cli.forge_process import Process
 
         warnings: list[OrkeonError] = []

@@ -20,7 +20,7 @@ _NAME_LENGTH = 56
 
 @lru_cache(maxsize=16)
 def plan_view(crew: Crew, spoken: str, language: str) -> dict[str, Any]:
-    """The cards come in the order of the work. `spoken` is the language of the tasks, `language` the page's."""
+    """The cards come in the order of the work. `spoken` is the need's language."""
     columns, names = columns_of(crew), _names(crew, language)
     cards = []
     for node in in_order(crew):

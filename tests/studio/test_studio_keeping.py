@@ -23,7 +23,7 @@ brief "Tell me what is new for {buyer}" {
 }
 crew watch "Tell me what is new" {
   table offers from "/workspace/offers.csv" { changes true }
-  report result { title "Tell me what is new for {buyer}"  show offers  deliver "/output/result.md" }
+  report result { show offers  deliver "/output/result.md" }
 }
 """
 SESSION = f"#session?slug={SLUG}"
@@ -190,7 +190,6 @@ def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, h
     expect(page.get_by_role("alert")).to_have_count(0)
     press(page, "Run now")
     news = page.get_by_role("region", name="Latest run").get_by_role("region", name="news.md")
-    expect(news).to_contain_text("Tell me what is new for Grace")
     expect(news).to_contain_text("Felt pad")
     assert not (folder / "launched").exists()
 

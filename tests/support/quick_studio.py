@@ -16,7 +16,8 @@ from orkeon.cli.main import main
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     [
-        "pytest", "orkeon.cli.forge_process", "orkeon.forge.starting", "orkeon.forge.planning.stage", "orkeon.forge.placing",
+        "pytest", "orkeon.cli.forge_process", "orkeon.forge.starting", "orkeon.forge.planning.stage",
+        "orkeon.forge.placing", "orkeon.runtime.service.delivery.sender",
         "orkeon.runtime.service.running", "orkeon.runtime.models.connect", "orkeon.compiler.recipe.clauses",
         "apprise", "babel.dates", "cattrs.preconf.json", "docx", "httpx", "jsonschema", "openpyxl", "tomlkit",
     ]
