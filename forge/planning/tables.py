@@ -8,12 +8,13 @@ from sqlglot import exp
 from orkeon.forge.planning.inputs import Input, free_key, read_inputs
 from orkeon.forge.planning.layout import dressed, in_format, report, with_sections
 from orkeon.forge.planning.plan import Plan, PlanRequest
+from orkeon.forge.planning.queries.balance import balance_in
 from orkeon.forge.planning.queries.deriving import Derived, Deriver
 from orkeon.forge.planning.queries.shapes import Shapes
 from orkeon.grammar.ir import Crew, QueryStep, ReportStep, Section, Step, TableStep
 from orkeon.grammar.sql import analyse
 from orkeon.grammar.steps import columns_of, inputs_of
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, say
 from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import speaks_of
 from orkeon.rules.query_traits import QueryTraits
@@ -50,11 +51,20 @@ def plan_changes(request: PlanRequest, inputs: Sequence[Input]) -> Plan:
 
 
 def query_steps(request: PlanRequest, inputs: Sequence[Input]) -> tuple[tuple[Step, ...], Derived]:
-    """The tables that the derived query reads, and then the query."""
-    derived = _deriver(request, inputs).derive()
-    query = QueryStep(free_key("answer", [item.step.key for item in inputs]), derived.sql)
-    used = [item for item in inputs if item.step.key in inputs_of(query)]
-    return (*(_under_contract(item, derived.sql) for item in used), query), derived
+    """The tables that the derived query reads, any balance that it takes from them, and then the query."""
+    deriver = _deriver(request, inputs)
+    if balance := balance_in(deriver.shapes, request.brief.language, request.today):
+        tables = {**deriver.shapes.tables, balance.join.one: balance.table}
+        deriver = evolve(deriver, shapes=Shapes(tables, request.need))
+    derived = deriver.derive()
+    queries = [QueryStep(free_key("answer", [item.step.key for item in inputs]), derived.sql)]
+    if balance and balance.is_used_by(derived.sql):
+        queries = [balance.step, evolve(queries[0], sql=balance.read_by(derived.sql))]
+    if balance and balance.is_overlooked_by(derived.sql):
+        doubt = Wording("planning.partly_settled", name=balance.join.one, other=balance.join.many)
+        derived = evolve(derived, is_vouched=False, objections=(*derived.objections, doubt))
+    used = [item for item in inputs if any(item.step.key in inputs_of(query) for query in queries)]
+    return (*(_under_contract(item, derived.sql) for item in used), *queries), derived
 
 
 def refine_query(request: PlanRequest, crew: Crew) -> Plan:
@@ -119,9 +129,9 @@ def voucher_of(derived: Derived, request: PlanRequest) -> Voucher | None:
     if derived.is_vouched:
         return Voucher("check", say(language, "planning.derivations_agree"))
     for reason in derived.objections:
-        request.warn(say(language, "planning.objection", reason=reason))
+        request.warn(Wording("planning.objection", reason=reason))
     if not derived.objections:
-        request.warn(say(language, "planning.derivations_differ"))
+        request.warn(Wording("planning.derivations_differ"))
     return None
 
 

@@ -157,6 +157,23 @@ def test_the_planner_is_shown_types_values_and_joins(plan, model):
     assert (events.status, "F-5" in result_of(events), "F-4" in result_of(events)) == (0, True, False)
 
 
+def test_part_payments_give_each_invoice_a_balance(plan, model, tmp_path):
+    paid = "F-2,50.00\nF-2,30.00\nF-4,45.00\nF-6,12.10\nF-5,900.00\n"
+    (tmp_path / "in/payments.csv").write_text(f"invoice_ref,received\n{paid}")
+    both = {"files": ("invoices.csv", "payments.csv")}
+    events = plan("What is left to pay?", "SELECT * FROM invoices WHERE outstanding > 0", {}, **both)
+    assert "outstanding decimal" in prompt_of(model.requests[0])
+    assert re.findall(r"(F-\d).* €?([\d.]+) \|$", result_of(events), re.MULTILINE) == [
+        ("F-1", "120.50"),
+        ("F-3", "300.25"),
+        ("F-5", "10.00"),
+    ]
+    sql = "SELECT * FROM invoices WHERE invoice_no NOT IN (SELECT invoice_ref FROM payments)"
+    events = plan("Invoices that are not settled", sql, {"from": "invoices without payments"}, **both)
+    assert recipe_row(events)["result"] == "unverified"
+    assert any("only partly" in warning["message"] for warning in events.all("warning"))
+
+
 def test_a_chart_that_is_asked_for_gets_a_page(plan):
     sql = "SELECT month(issued) AS m, SUM(amount_eur) FROM invoices GROUP BY month(issued) LIMIT 5"
     form = {"per": ["month of issued"], "figures": ["sum of amount_eur"]}

@@ -1,0 +1,90 @@
+"""What is left of each row once the rows of another table are set against it, as payments settle invoices."""
+
+from collections import defaultdict
+from datetime import date
+from decimal import Decimal
+from itertools import product
+
+from attrs import evolve, frozen
+from sqlglot import exp, parse_one
+
+from orkeon.forge.planning.queries.shapes import Join, Shapes
+from orkeon.forge.planning.queries.tidying import laid_out
+from orkeon.grammar.ir import QueryStep
+from orkeon.grammar.texts import say
+from orkeon.rules.query_traits import QueryTraits
+from orkeon.runtime.data.query import run_query
+from orkeon.runtime.data.values import Cell, Table
+
+
+@frozen
+class Balance:
+    join: Join
+    step: QueryStep
+    # The settled table, with two more columns: what was set against each row, and what is left.
+    table: Table
+
+    def is_used_by(self, sql: str) -> bool:
+        return not QueryTraits(sql).columns().isdisjoint(self.table.names[-2:])
+
+    def is_overlooked_by(self, sql: str) -> bool:
+        """The query takes a row with any match at all for a settled one."""
+        traits = QueryTraits(sql)
+        is_compared = {self.join.one, self.join.many} <= traits.tables() and "negation" in traits.operations()
+        return is_compared and traits.filtered_columns().isdisjoint(self.table.names[-2:])
+
+    def read_by(self, sql: str) -> str:
+        """The query, reading the balance's step in place of the bare table."""
+        tree = parse_one(sql, read="duckdb")
+        for table in list(tree.find_all(exp.Table)):
+            if table.name.lower() == self.join.one:
+                table.replace(exp.table_(self.step.key, alias=table.alias_or_name))
+        return laid_out(tree)
+
+
+def balance_in(shapes: Shapes, language: str, today: date) -> Balance | None:
+    """Only where most matched rows are settled exactly, which shows the link, and some are not."""
+    for join in shapes.joins:
+        own, other = (shapes.tables[name] for name in (join.one, join.many))
+        # Two editions of one list share their columns, and neither settles the other.
+        if set(own.names) == set(other.names) or not own.key:
+            continue
+        linked = {name for pair in join.columns for name in pair}
+        numbers = (
+            [
+                one.name
+                for one in table.columns
+                if one.type in ("integer", "decimal") and one.name not in linked
+            ]
+            for table in (other, own)
+        )
+        for part, whole in product(*numbers):
+            settled = _settled(shapes, join, part, whole)
+            if len(settled) / 2 <= sum(settled) < len(settled):
+                return _balance(shapes, join, part, whole, language, today)
+    return None
+
+
+def _settled(shapes: Shapes, join: Join, part: str, whole: str) -> list[bool]:
+    """For each row that has parts, whether they add up to it."""
+    left, right = zip(*join.columns, strict=True)
+    parts: defaultdict[tuple[Cell, ...], list[int | Decimal]] = defaultdict(list)
+    for amount, *key in zip(*(shapes.cells(join.many, name) for name in (part, *left)), strict=True):
+        if isinstance(amount, int | Decimal):
+            parts[tuple(key)].append(amount)
+    rows = zip(*(shapes.cells(join.one, name) for name in (whole, *right)), strict=True)
+    return [sum(parts[tuple(key)]) == amount for amount, *key in rows if tuple(key) in parts]
+
+
+def _balance(shapes: Shapes, join: Join, part: str, whole: str, language: str, today: date) -> Balance:
+    own = shapes.tables[join.one]
+    total = f"COALESCE(SUM({join.many}.{part}), 0)"
+    names = (say(language, "planning.settled_column", table=join.many), say(language, "planning.left_column"))
+    listed = ", ".join(f"{join.one}.{name}" for name in own.names)
+    sql = (
+        f"SELECT {listed}, {total} AS {names[0]}, {join.one}.{whole} - {total} AS {names[1]} "
+        f"FROM {join.one} LEFT JOIN {join.many} ON {join.condition} GROUP BY {listed}"
+    )
+    result = run_query(sql, shapes.tables, today)
+    table = evolve(own, columns=(*own.columns, *result.columns[-2:]), rows=result.rows)
+    return Balance(join, QueryStep(f"{join.one}_balance", laid_out(parse_one(sql, read="duckdb"))), table)
