@@ -12,7 +12,7 @@ from orkeon.runtime.data.headings import unit_in
 from orkeon.runtime.grading.checks.wording_checks import PATTERN_SECONDS
 from orkeon.runtime.grading.context import Output
 from orkeon.runtime.grading.facts import text_parts
-from orkeon.runtime.grading.facts.data_text import FENCED, MalformedError, read_csv, read_json, tables_of
+from orkeon.runtime.grading.facts.data_text import MalformedError, fenced_body, read_csv, read_json, tables_of
 from orkeon.runtime.grading.facts.markdown import outline, unmarked
 from orkeon.runtime.grading.facts.value_finder import Words, words_of
 from orkeon.runtime.grading.outcome import Outcome, Translator
@@ -21,9 +21,9 @@ from orkeon.runtime.grading.outcome import Outcome, Translator
 def structure(check: Valid | Schema | Labels, output: Output, say: Translator) -> Outcome:
     if isinstance(check, Labels) and check.kind == "headings":
         return _headings(check, output.text, say)
-    fenced = FENCED.fullmatch(output.text.strip())
+    fenced = fenced_body(output.text)
     try:
-        outcome = _data(check, evolve(output, text=fenced[1]) if fenced else output, say)
+        outcome = _data(check, evolve(output, text=fenced) if fenced else output, say)
     except MalformedError as error:
         outcome = say.unmet(f"invalid_{error.kind}", reason=error.reason)
     if fenced and outcome.result == "met" and isinstance(check, Valid):

@@ -3,14 +3,17 @@
 import csv
 import io
 import json
-import re
 from itertools import groupby
 from typing import Any
 
 from orkeon.runtime.data.values import Grid
 from orkeon.runtime.grading.facts.markdown import outline
+from orkeon.runtime.models.fences import fenced_blocks
 
-FENCED = re.compile(r"```\w*[ \t]*\n(.*)\n[ \t]*```", re.DOTALL)
+
+def fenced_body(text: str) -> str | None:
+    """What a fence holds, if the text is nothing else."""
+    return next((fence.body for fence in fenced_blocks(text.strip()) if fence.is_whole), None)
 
 
 class MalformedError(ValueError):

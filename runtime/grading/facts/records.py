@@ -9,9 +9,9 @@ from typing import Any, Literal
 from attrs import frozen
 
 from orkeon.runtime.grading.facts.data_text import (
-    FENCED,
     MalformedError,
     csv_table,
+    fenced_body,
     labelled_cells,
     read_json,
 )
@@ -52,8 +52,7 @@ class Record:
 
 
 def records_of(text: str) -> list[Record]:
-    fenced = FENCED.fullmatch(text.strip())
-    body = fenced[1] if fenced else text
+    body = fenced_body(text) or text
     with suppress(MalformedError):
         if isinstance(data := read_json(body), dict | list):
             return list(_objects(data))

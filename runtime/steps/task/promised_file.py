@@ -14,6 +14,7 @@ from orkeon.grammar.paths import CREW, within
 from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import suffix, writer_for
 from orkeon.runtime.models.base import JsonSchema, ModelProfile
+from orkeon.runtime.models.fences import fenced_blocks
 from orkeon.runtime.models.replies import extract_json
 from orkeon.runtime.sandbox.mounts import Mount, Mounts
 from orkeon.runtime.steps.job import Job
@@ -27,7 +28,6 @@ _ROWS = object_schema(rows={"type": "array", "items": {"type": "object", "additi
 # An answer fenced as its inputs were, perhaps under a file's name.
 _AS_DATA = re.compile(r'(?:/\S+:\n)?"""((?:(?!""").)+)"""', re.DOTALL)
 _QUOTED = re.compile(r'"([^"]*\s[^"]*)"')
-_FENCED = re.compile(r"^```([\w-]*)[ \t]*\n(.*?)\n```[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
 @frozen
@@ -74,12 +74,12 @@ class Delivery:
         text = reply.strip()
         if quoted := _AS_DATA.fullmatch(text) or (self.unquote and _QUOTED.fullmatch(text)):
             text = quoted[1].strip()
-        fences = list(_FENCED.finditer(text)) if self.from_answer else []
+        fences = fenced_blocks(text) if self.from_answer else []
         if len(fences) != 1 or suffix(self.path) == ".docx":
             return text
-        whole, language, body = fences[0].group(0, 1, 2)
-        is_prose = language.lower() in ("markdown", "md", "text", "txt") or (not language and body[:1] == "|")
-        return body if (is_prose and whole == text) or suffix(self.path) not in _PROSE else text
+        language, body, is_whole = fences[0]
+        is_prose = language in ("markdown", "md", "text", "txt") or (not language and body[:1] == "|")
+        return body if (is_prose and is_whole) or suffix(self.path) not in _PROSE else text
 
     def without_tool(self) -> "Delivery":
         """The same file, made by the runner from the answer."""
