@@ -5,6 +5,8 @@ import stat
 import zipfile
 from pathlib import Path
 
+from attrs import evolve
+
 from orkeon.compiler.backends.team import Placement, render_team
 from orkeon.compiler.record import TEAM_UNREADABLE
 from orkeon.driver.links import files_under, is_link
@@ -21,7 +23,11 @@ def shared_copy(team: Path) -> bytes:
     folder, record = loaded.team, loaded.record
     paths = (path for path in files_under(folder, "crew") if "/." not in path and not is_link(folder / path))
     crew = {path.removeprefix("crew/"): (folder / path).read_bytes() for path in paths}
-    files = render_team(loaded.program, Placement(record.slug, record.title, record.format, "", ""), crew)
+    program = loaded.program
+    if program.brief:
+        # The names of the owner's other files are no part of the team.
+        program = evolve(program, brief=evolve(program.brief, left_out=(), destination=""))
+    files = render_team(program, Placement(record.slug, record.title, record.format, "", ""), crew)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for path, data in files.items():

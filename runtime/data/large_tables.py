@@ -106,8 +106,8 @@ def _outline(name: str, block: Block, rows: Mapping[int, Row], mark: str) -> Gri
     return Grid(name, column_names(pick(block.header, block.columns)), (), mark, block.set_aside, lines)
 
 
-def _refuse_group_labels(connection: Connection, grid: Grid, names: Sequence[str], rows: str) -> None:
-    """The first rows and labels show them. They are filled down only in a small file."""
+def _with_label_doubts(connection: Connection, grid: Grid, names: Sequence[str], rows: str) -> Grid:
+    """The first rows show labels of groups. They are filled down only in a small file, and refused here."""
     last = (
         f"SELECT max(line) FROM (SELECT line FROM {rows} WHERE {names[0]} IS NOT NULL LIMIT {_FIRST_LABELS})"
     )
@@ -118,8 +118,9 @@ def _refuse_group_labels(connection: Connection, grid: Grid, names: Sequence[str
     found = connection.fetchall()
     cells = tuple(tuple(cell or "" for cell in row[1:]) for row in found)
     first = evolve(grid, rows=cells, lines=tuple(row[0] for row in found))
-    if filled_down(first) != first:
+    if (labelled := filled_down(first)) != first:
         raise Unreadable(Wording("refusals.group_labels", column=grid.columns[0]))
+    return evolve(grid, set_aside=labelled.set_aside)
 
 
 def _table(
@@ -134,7 +135,7 @@ def _table(
         {"rows": str(aside)},
     )
     rows = f"(SELECT *, rowid + 1 AS line FROM {raw.name} WHERE {kept})"
-    _refuse_group_labels(connection, grid, names, rows)
+    grid = _with_label_doubts(connection, grid, names, rows)
     cells = [StoredCells(connection, rows, name) for name in names]
     readings = read_columns(grid, cells, expected)
     typed = ", ".join(

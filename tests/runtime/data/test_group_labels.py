@@ -49,9 +49,11 @@ def totals_per_firm(office, rows):
     return office.run(crew_of(TableStep("t", "/workspace/a.csv"), query, ReportStep("r", (Section("q"),))))
 
 
-def test_a_guess_is_in_the_report_and_labels_in_doubt_are_not_grouped(tmp_path):
+def test_a_guess_is_in_the_report_and_labels_in_doubt_are_not_grouped(tmp_path, monkeypatch):
     office = Office(tmp_path)
     assert "were given the label above" in totals_per_firm(office, "Zeta,Ann,1 ,Bob,2 Acme,Cy,4 ,Di,9").output
     for rows in ("Zeta,Ann,1 ,Bob,2 Acme,Cy,4 Moon,Di,9 ,Ed,20", "Zeta,Ann,1 ,Bob,2 Acme,Cy,4"):
         assert "may or may not belong" in totals_per_firm(office, rows).error
     assert totals_per_firm(office, "Zeta,Ann,1 -,Bob,2 Acme,Cy,4").success
+    monkeypatch.setattr(tables, "LARGE_BYTES", 0)
+    assert "may or may not belong" in totals_per_firm(office, "Zeta,Ann,1 ,Bob,2 Acme,Cy,4").error

@@ -1,4 +1,5 @@
 import json
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -22,8 +23,13 @@ FILES = {
 }
 
 
+@cache
+def tables_of(name):
+    return tables_in(read_document(name, FILES[name].encode()), name)
+
+
 def bound(statement, *names):
-    tables = {f"/workspace/{n}": tables_in(read_document(n, FILES[n].encode()), n) for n in names}
+    tables = {f"/workspace/{name}": tables_of(name) for name in names}
     return bind(Brief("Report", (Criterion("A1", statement),)), tables).acceptance[0]
 
 
