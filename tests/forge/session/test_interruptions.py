@@ -14,9 +14,6 @@ from orkeon.driver.transaction import recover
 from support.forge_model import GOOD, INCOMPLETE, NEED, SLUG, plainest, reading_of
 from support.model_server import Raw, prompt_of, schema_of
 
-# Two to read the need, two to plan, a trial with its second try, a refine, and a trial.
-CALLS = 8
-
 
 def refined_once(request):
     """Stateless, so that a resume meets the same model: only a refined plan gets the full list."""
@@ -28,13 +25,21 @@ def refined_once(request):
 START = ("forge", NEED, "--read", "in", "--auto")
 
 
-def finishes(forge, orkeon, model):
+@pytest.fixture
+def calls(orkeon, forge, model):
+    """How many a session makes when nothing goes wrong."""
+    model.answer = refined_once
+    assert orkeon(*START).returncode == 0
+    return len(model.requests)
+
+
+def finishes(forge, orkeon, model, calls):
     done = orkeon(*(("forge", "resume", SLUG, "--auto") if forge.session.exists() else START))
     assert done.returncode == 0, done.stderr
     assert (forge.stored()["iteration"], forge.stored("verdict.json")["passing"]) == (2, True)
     assert forge.history().count("Diagnosed") == 2
     # Only a reply that was being stored can be paid for twice.
-    assert len(model.requests) <= CALLS + 1
+    assert len(model.requests) <= calls + 1
 
 
 def on_disk(*folders):
@@ -65,7 +70,7 @@ def test_a_session_resumes_after_a_kill_at_every_write(forge, orkeon, model, tmp
         patch.setattr(os, "replace", noting)
         assert orkeon(*START).returncode == 0
     assert len(kills) > 50
-    resumed = set()
+    calls, resumed = len(model.requests), set()
     for disk, model.requests[:] in kills:
         put_back(disk, folders)
         recover(forge.session)
@@ -73,7 +78,7 @@ def test_a_session_resumes_after_a_kill_at_every_write(forge, orkeon, model, tmp
         if (session := on_disk(forge.session)) not in resumed:
             resumed.add(session)
             put_back(disk, folders)
-            finishes(forge, orkeon, model)
+            finishes(forge, orkeon, model, calls)
 
 
 @pytest.mark.parametrize(
@@ -81,10 +86,10 @@ def test_a_session_resumes_after_a_kill_at_every_write(forge, orkeon, model, tmp
     [(KeyboardInterrupt, 130, 0), (OSError(errno.ENOSPC, "No space left"), 2, 5)],
 )
 def test_a_session_resumes_after_a_fault_that_it_cleans_up_after(
-    forge, orkeon, model, tmp_path, monkeypatch, fault, status, first
+    forge, orkeon, model, tmp_path, monkeypatch, calls, fault, status, first
 ):
     """On a full disk, no later write lands either."""
-    model.answer, replace = refined_once, os.replace
+    replace = os.replace
     for limit in count(first, 11):
         writes = count()
 
@@ -102,12 +107,12 @@ def test_a_session_resumes_after_a_fault_that_it_cleans_up_after(
         if done.returncode == 0:
             break
         assert done.returncode == status
-        finishes(forge, orkeon, model)
+        finishes(forge, orkeon, model, calls)
     assert limit > 50
 
 
-def test_an_outage_at_any_call_leaves_a_session_that_resumes(forge, model, tmp_path):
-    for call in range(CALLS):
+def test_an_outage_at_any_call_leaves_a_session_that_resumes(forge, model, tmp_path, calls):
+    for call in range(calls):
         shutil.rmtree(tmp_path / ".orkeon", ignore_errors=True)
         model.requests.clear()
         down = Raw(503, "down", {"Retry-After": "0"})
@@ -118,7 +123,7 @@ def test_an_outage_at_any_call_leaves_a_session_that_resumes(forge, model, tmp_p
         model.requests.clear()
         model.answer = refined_once
         assert forge.resume("--auto").status == 0
-        assert len(model.requests) <= CALLS - call
+        assert len(model.requests) <= calls - call
 
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
