@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from orkeon.driver.transaction import recover
+from orkeon.driver.transaction import WORK, recover
 from support.forge_model import GOOD, INCOMPLETE, NEED, SLUG, plainest, reading_of
 from support.model_server import Raw, prompt_of, schema_of
 
@@ -54,6 +54,10 @@ def put_back(disk, folders):
         (path if data is None else path.parent).mkdir(parents=True, exist_ok=True)
         if data is not None:
             path.write_bytes(data)
+    # A change is undone only in the very folder where it began, and this one is a copy.
+    for work in folders[0].rglob(f"{WORK}/*/"):
+        for journal in list(folders[1].rglob(f"{work.name}-*.json")):
+            journal.rename(journal.with_stem(f"{work.name}-{work.stat().st_ino}"))
 
 
 def test_a_session_resumes_after_a_kill_at_every_write(forge, orkeon, model, tmp_path, monkeypatch):
