@@ -4,7 +4,7 @@ import time
 
 from attrs import asdict, define, field
 
-from orkeon.grammar.texts import LANGUAGES, say, wording_from_json
+from orkeon.grammar.texts import wording_from_json
 from orkeon.runtime.events import Event
 from orkeon.studio.messages import Fault, fault_of
 
@@ -66,7 +66,7 @@ class Live:
                 self.tasks[event["text"]] |= {"done": event["done"], "total": event["total"]}
             case "progress":
                 self.progress = event
-                self.tests_judge |= any(event["text"] == say(code, _TESTING) for code in LANGUAGES)
+                self.tests_judge |= event.get("wording", {}).get("key") == _TESTING
             case "task.started" | "tool.called" | "task.completed":
                 self.tasks[event["taskId"]], self.progress = event, None
             case "cost.updated":

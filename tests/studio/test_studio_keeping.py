@@ -1,6 +1,7 @@
 """Nothing that the user did in the page is lost."""
 
 import json
+import re
 import shutil
 from zipfile import ZipFile
 
@@ -8,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.forge_model import GOOD, INCOMPLETE, NEED, OFFERS, SLUG, play, twice
+from support.model_server import prompt_of
 from support.page import at_step, button, choose_folder, go_to, heading, press, speaks_plainly
 from support.schedulers import OWN_LINE
 
@@ -24,6 +26,16 @@ brief "Tell me what is new for {buyer}" {
 crew watch "Tell me what is new" {
   table offers from "/workspace/offers.csv" { changes true }
   report result { show offers  deliver "/output/result.md" }
+}
+"""
+NOTE = """
+brief "Greet a buyer" {
+  input buyer example "Ada"
+  should A1 "At most 500 words"
+}
+crew note "Greet a buyer" {
+  agent clerk { role "Clerk" goal "Write" }
+  task greet by clerk { description "Greet {buyer} warmly." expect "A line." deliver "/output/note.md" }
 }
 """
 SESSION = f"#session?slug={SLUG}"
@@ -162,6 +174,26 @@ def test_reopening_keeps_the_verdict_and_both_edits(accepted, studio, visit, fol
     assert "# Ask Ada first." in (accepted / "crew" / "tasks" / task.name).read_text()
 
 
+def test_a_variable_is_given_a_value_in_the_brief_and_for_a_run(model, studio, visit, folder, orkeon):
+    play(model)
+    (folder / "note.ork").write_text(NOTE)
+    orkeon("forge", "--brief", "note.ork", "--blueprint", "note.ork", "--read", "offers", "--auto", "--dry")
+    page = visit(studio, "#session?slug=greet-a-buyer")
+    go_to(page, "Describe")
+    press(page, "Edit: buyer")
+    page.get_by_role("textbox", name="buyer").fill("Grace")
+    press(page, "Save")
+    press(page, "Adopt without trying")
+    press(page, "Adopt the team")
+    page.get_by_role("link", name="Open the team").click()
+    expect(page.get_by_label("buyer")).to_have_value("Grace")
+
+    model.answer = lambda request: re.search("Greet (.+) warmly", prompt_of(request))[1]
+    page.get_by_label("buyer").fill("--Zoé = Linus")
+    press(page, "Run now")
+    expect(page.get_by_role("region", name="note.md")).to_have_text("--Zoé = Linus")
+
+
 def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, home, orkeon, monkeypatch):
     (folder / "watch.ork").write_text(WATCH)
     team, slug = folder / "from a colleague", "tell-me-what-is-new-for-buyer"
@@ -189,6 +221,7 @@ def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, h
     choose_folder(page, "Choose another folder…", prices)
     expect(page.get_by_role("alert")).to_have_count(0)
     press(page, "Run now")
+    expect(page.get_by_role("navigation", name="History").get_by_role("button")).to_have_count(2)
     news = page.get_by_role("region", name="Latest run").get_by_role("region", name="news.md")
     expect(news).to_contain_text("Felt pad")
     assert not (folder / "launched").exists()

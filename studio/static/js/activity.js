@@ -9,7 +9,7 @@ import { duration, knows, number, t, toolName } from "./words.js";
 
 function activity({ progress, stage, tests_judge }) {
   if (tests_judge) return t("progress.testing");
-  const step = `progress.${progress?.text.match(/^\w+/)}`;
+  const step = `progress.${progress?.wording?.key}`;
   if (knows(step)) return t(step);
   return t(knows(`stage.${stage}`) ? `stage.${stage}` : "working");
 }
@@ -41,7 +41,7 @@ export function underWay(live, stop) {
 // `steps` is false while there is no plan to follow yet.
 export function livePanel(view, stop, { steps = true, tokens = view.live.tokens } = {}) {
   const { live } = view;
-  const spent = tokens + Number(live.progress?.text.match(/^generating: (\d+)/)?.[1] ?? 0);
+  const spent = tokens + (live.progress?.wording?.values.count ?? 0);
   const panel = h(
     "article.card.stack",
     underWay(live, stop),
