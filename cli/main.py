@@ -65,7 +65,7 @@ def _complain(message: str, language: str = "") -> None:
 
 def main() -> None:
     # Large crews make many objects and few cycles, and the default pace would rescan them over and over.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     # A scheduler stops a run with SIGTERM: it then ends as on Ctrl-C, and is logged.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
