@@ -75,6 +75,18 @@ def total(rows: Iterable[Row], *columns: str) -> Any:
     return sum(row[columns[0]] * (row[columns[1]] if columns[1:] else 1) for row in rows)
 
 
+def having(rows: Iterable[Row], column: str, value: Any) -> list[Row]:
+    return [row for row in rows if row[column] == value]
+
+
+def summed(*columns: str) -> Callable[[list[Row]], Any]:
+    return lambda rows: total(rows, *columns)
+
+
+def mean(column: str) -> Callable[[list[Row]], Any]:
+    return lambda rows: round(total(rows, column) / len(rows), 2)
+
+
 def per(rows: Iterable[Row], by: str, figure: Callable[[list[Row]], Any]) -> Answer:
     return Answer([[name, figure(group)] for name, group in grouped(rows, by).items()])
 

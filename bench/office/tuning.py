@@ -1,301 +1,310 @@
-"""The jobs that the planner's prompts and rules were tuned on."""
+"""Jobs that the planner was tuned on."""
 
 from datetime import timedelta
 from itertools import product
 
-from office.job import TODAY, Answer, Job, day, grouped, money, only, per, top, total, where
+from office.job import (
+    TODAY,
+    Answer,
+    Job,
+    day,
+    grouped,
+    having,
+    mean,
+    money,
+    only,
+    per,
+    summed,
+    top,
+    total,
+    where,
+)
 
-FIRMS = [
+NAMES = [
     " ".join(pair)
     for pair in product(
-        ("Arden", "Bexley", "Colby", "Dunmore", "Elgin"), ("Paper", "Glass", "Steel", "Print")
+        ("Ines", "Jonas", "Keiko", "Liam", "Mira", "Noel"), ("Abbott", "Brandt", "Costa", "Duval", "Eklund")
     )
 ]
-PEOPLE = ["Nadia", "Oscar", "Priya", "Quentin", "Rosa", "Sven", "Tariq"]
-TEAMS = ["Marketing", "Finance", "Logistics", "Legal", "Support"]
+SITES = ["Leith", "Marlow", "Newry", "Oban"]
 
 
-def bills(dice):
+def bookings(dice):
     return {
-        "bills.csv": [
+        "bookings.csv": [
             {
-                "Bill": f"B-{700 + n}",
-                "Vendor": dice.choice(FIRMS),
-                "Due date": day(dice, -120, 60),
-                "Amount": money(dice, 20, 4000),
-                "Status": dice.choice(["paid", "paid", "open", "disputed"]),
+                "Booking ref": f"BK{4000 + n}",
+                "Guest": dice.choice(NAMES),
+                "Room type": dice.choice(["single", "double", "suite"]),
+                "Check-in": day(dice, -150, 45),
+                "Nights": dice.randint(1, 9),
+                "Nightly rate": money(dice, 60, 240),
+                "Channel": dice.choice(["direct", "agency", "website"]),
             }
-            for n in range(180)
+            for n in range(700)
         ]
     }
 
 
-def contracts(dice):
+def staff(dice):
     return {
-        "contracts.csv": [
+        "staff.csv": [
             {
-                "contract": f"C-{n:03}",
-                "client": dice.choice(FIRMS),
-                "start_date": day(dice, -900, -200),
-                "end_date": day(dice, -50, 400),
-                "annual_fee": money(dice, 900, 30000),
-                "owner": dice.choice(PEOPLE),
+                "name": name,
+                "site": dice.choice(SITES),
+                "hired": day(dice, -3000, -30),
+                "salary": dice.randrange(26000, 78000, 37),
+                "leave_taken": dice.randint(5, 29),
+                "leave_allowed": 25,
             }
-            for n in range(90)
+            for name in NAMES
         ]
     }
 
 
-def spending(dice):
+def training(dice):
+    return staff(dice) | {
+        "training.csv": [
+            {"attendee": name, "completed_on": day(dice, -200, -1), "score": dice.randint(55, 100)}
+            for name in dice.sample(NAMES, 23)
+        ]
+    }
+
+
+def fleet(dice):
     return {
-        "expenses.csv": [
+        "vehicles.csv": [
             {
-                "date": day(dice, -300, 0),
-                "department": dice.choice(TEAMS),
-                "employee": dice.choice(PEOPLE),
-                "amount": money(dice, 5, 600),
+                "Plate": f"VX{n:02}-KLM",
+                "Depot": dice.choice(SITES),
+                "Mileage": dice.randint(8000, 190000),
+                "Insurance expiry": day(dice, -20, 340),
+                "Fuel": dice.choice(["diesel", "electric", "petrol"]),
             }
-            for _ in range(400)
+            for n in range(80)
+        ]
+    }
+
+
+def donations(dice):
+    return {
+        "donations.csv": [
+            {
+                "received": day(dice, -600, 0),
+                "donor": dice.choice(NAMES),
+                "campaign": dice.choice(["Winter appeal", "Roof fund", "Marathon"]),
+                "gift_gbp": money(dice, 5, 400),
+            }
+            for _ in range(1500)
+        ]
+    }
+
+
+def returns(dice):
+    items = [f"P-{n:03}" for n in range(40)]
+    return {
+        "catalogue.csv": [
+            {"item": item, "family": dice.choice(["Lamps", "Chairs", "Rugs", "Mirrors"])} for item in items
         ],
-        "budgets.csv": [
-            {"department": team, "budget": dice.choice([18000, 30000]) + 100 * n}
-            for n, team in enumerate(TEAMS)
+        "returns.csv": [
+            {
+                "rma": f"RMA{n + 100}",
+                "item": dice.choice(items),
+                "reason": dice.choice(["damaged", "wrong size", "unwanted"]),
+                "refund": money(dice, 8, 300),
+            }
+            for n in range(260)
         ],
     }
 
 
-def expenses(dice):
-    return {"expenses.csv": spending(dice)["expenses.csv"]}
-
-
-def orders(dice):
+def adherents(dice):
     return {
-        "orders.csv": [
+        "adherents.csv": [
             {
-                "order": f"O-{5000 + n}",
-                "customer_id": f"K{dice.randint(1, 16):02}",
-                "placed": day(dice, -200, 0),
-                "total": money(dice, 10, 900),
+                "Nom": name,
+                "Ville": dice.choice(["Nantes", "Rennes", "Brest"]),
+                "Formule": dice.choice(["Famille", "Solo", "Étudiant"]),
+                "Cotisation": money(dice, 30, 260),
+                "Réglée": dice.choice(["oui", "oui", "non"]),
             }
-            for n in range(500)
+            for name in NAMES
+        ]
+    }
+
+
+def interventions(dice):
+    return {
+        "interventions.csv": [
+            {
+                "N° bon": f"BI-{n + 300}",
+                "Jour": day(dice, -120, 0),
+                "Technicien": dice.choice(NAMES[:6]),
+                "Type": dice.choice(["Dépannage", "Entretien", "Installation"]),
+                "Heures": money(dice, 1, 8),
+                "Taux horaire": dice.choice([45, 55, 70]),
+            }
+            for n in range(450)
+        ]
+    }
+
+
+def commandes(dice):
+    orders = [
+        {"Commande": f"CM{n + 8000}", "Client": dice.choice(NAMES), "Montant": money(dice, 40, 2500)}
+        for n in range(140)
+    ]
+    return {
+        "commandes.csv": orders,
+        "livraisons.csv": [
+            {"Livré le": day(dice, -60, 0), "Commande": row["Commande"]} for row in dice.sample(orders, 125)
         ],
-        "customers.csv": [
-            {"id": f"K{n:02}", "name": name, "country": dice.choice(["Spain", "Poland", "Norway"])}
-            for n, name in enumerate(FIRMS, 1)
-        ],
     }
 
 
-def stock(dice):
-    return {
-        "stock.csv": [
-            {
-                "Référence": f"R{100 + n}",
-                "Rayon": dice.choice(["Jardin", "Cuisine", "Outillage"]),
-                "Quantité": dice.randint(0, 40),
-                "Prix unitaire": money(dice, 1, 90),
-                "Seuil": dice.choice([3, 5, 8]),
-            }
-            for n in range(120)
-        ]
-    }
-
-
-def devis(dice):
-    return {
-        "devis.csv": [
-            {
-                "Numéro": f"D-{n:04}",
-                "Client": dice.choice(FIRMS),
-                "Commercial": dice.choice(PEOPLE),
-                "Date": day(dice, -500, 0),
-                "Montant HT": money(dice, 200, 9000),
-                "Statut": dice.choice(["Accepté", "Refusé", "En attente"]),
-            }
-            for n in range(300)
-        ]
-    }
-
-
-def deliveries(dice):
-    promised = [day(dice, -90, -10) for _ in range(250)]
-    return {
-        "deliveries.csv": [
-            {
-                "shipment": f"S{9000 + n}",
-                "carrier": dice.choice(["Swift", "Norline", "Parcelo"]),
-                "promised": when,
-                "delivered": when + timedelta(dice.choice([-2, -1, 0, 0, 0, 0, 0, 3])),
-                "weight_kg": money(dice, 1, 60),
-            }
-            for n, when in enumerate(promised)
-        ]
-    }
-
-
-def _having(rows, **values):
-    return [row for row in rows if all(row[column] == value for column, value in values.items())]
-
-
-def _mean(column):
-    return lambda rows: round(total(rows, column) / len(rows), 2)
+def _last_month(when):
+    return f"{when:%Y-%m}" == f"{TODAY.replace(day=1) - timedelta(1):%Y-%m}"
 
 
 JOBS = [
     Job(
-        "overdue-bills",
-        "Which open bills are past their due date?",
-        bills,
-        lambda rows: only(rows, lambda r: r["Status"] == "open" and r["Due date"] < TODAY, "Bill", "Amount"),
+        "channel-income",
+        "What does each booking channel bring in?",
+        bookings,
+        lambda rows: per(rows, "Channel", summed("Nights", "Nightly rate")),
     ),
     Job(
-        "big-bills",
-        "Show me the bills over 3,500, largest first",
-        bills,
-        lambda rows: only(rows, lambda r: r["Amount"] > 3500, "Bill", "Amount", order=lambda r: -r["Amount"]),
-    ),
-    Job(
-        "disputed-total",
-        "How much is in disputed bills altogether?",
-        bills,
-        lambda rows: Answer([[total(_having(rows, Status="disputed"), "Amount")]]),
-    ),
-    Job(
-        "vendor-bills",
-        "List everything from Colby Glass that is not paid",
-        bills,
+        "arrivals",
+        "I need the guests checking in over the next 7 days, soonest first",
+        bookings,
         lambda rows: only(
-            rows, lambda r: r["Vendor"] == "Colby Glass" and r["Status"] != "paid", "Bill", "Amount"
+            rows,
+            lambda r: 0 <= (r["Check-in"] - TODAY).days <= 7,
+            "Booking ref",
+            "Guest",
+            order=lambda r: r["Check-in"],
         ),
     ),
     Job(
-        "ending-contracts",
-        "Every Friday, tell me which contracts end in the next 30 days",
-        contracts,
-        lambda rows: only(rows, lambda r: 0 <= (r["end_date"] - TODAY).days <= 30, "contract"),
+        "long-suite-stays",
+        "Suite bookings of 8 nights or more",
+        bookings,
+        lambda rows: only(rows, lambda r: r["Room type"] == "suite" and r["Nights"] >= 8, "Booking ref"),
     ),
     Job(
-        "average-fee",
-        "What is the average annual fee for each owner?",
-        contracts,
-        lambda rows: per(rows, "owner", _mean("annual_fee")),
+        "site-salaries",
+        "Give me the average salary at each site",
+        staff,
+        lambda rows: per(rows, "site", mean("salary")),
     ),
     Job(
-        "biggest-contract",
-        "Show each owner's biggest contract",
-        contracts,
+        "too-much-leave",
+        "Who has taken more leave than they are allowed?",
+        staff,
+        lambda rows: only(rows, lambda r: r["leave_taken"] > r["leave_allowed"], "name"),
+    ),
+    Job(
+        "untrained",
+        "Each Monday, list the staff who haven't done the training",
+        training,
+        lambda people, done: only(people, lambda r: not having(done, "attendee", r["name"]), "name"),
+    ),
+    Job(
+        "lapsed-insurance",
+        "Which vehicles have insurance that has expired?",
+        fleet,
+        lambda rows: only(rows, lambda r: r["Insurance expiry"] < TODAY, "Plate"),
+    ),
+    Job(
+        "highest-mileage",
+        "The vehicle with the highest mileage in each depot",
+        fleet,
         lambda rows: Answer(
             [
-                [name, max(own, key=lambda r: r["annual_fee"])["contract"]]
-                for name, own in grouped(rows, "owner").items()
+                [depot, max(own, key=lambda r: r["Mileage"])["Plate"]]
+                for depot, own in grouped(rows, "Depot").items()
             ]
         ),
     ),
     Job(
-        "over-budget",
-        "Which departments have spent more than their budget?",
-        spending,
-        lambda spent, budgets: only(
-            budgets,
-            lambda b: total(_having(spent, department=b["department"]), "amount") > b["budget"],
-            "department",
+        "top-donors",
+        "Our ten most generous donors, with what each has given",
+        donations,
+        lambda rows: top(per(rows, "donor", summed("gift_gbp")), 10),
+    ),
+    Job(
+        "raised-last-month",
+        "How much did each campaign raise last month?",
+        donations,
+        lambda rows: per([r for r in rows if _last_month(r["received"])], "campaign", summed("gift_gbp")),
+    ),
+    Job(
+        "roof-fund",
+        "What is the total given to the Roof fund so far?",
+        donations,
+        lambda rows: Answer([[total(having(rows, "campaign", "Roof fund"), "gift_gbp")]]),
+    ),
+    Job(
+        "refunds-by-family",
+        "Break down the refunds by product family",
+        returns,
+        lambda items, back: per(
+            items, "family", lambda own: sum(total(having(back, "item", r["item"]), "refund") for r in own)
         ),
     ),
     Job(
-        "march-spending",
-        "How much did each employee spend in March?",
-        expenses,
-        lambda rows: per([r for r in rows if r["date"].month == 3], "employee", lambda g: total(g, "amount")),
+        "often-damaged",
+        "Which items were returned damaged more than 3 times?",
+        lambda dice: {"returns.csv": returns(dice)["returns.csv"]},
+        lambda rows: where(per(having(rows, "reason", "damaged"), "item", len), lambda count: count > 3),
     ),
     Job(
-        "lowest-spenders",
-        "The three employees who spent the least",
-        expenses,
-        lambda rows: top(per(rows, "employee", lambda g: total(g, "amount")), 3, 1),
-    ),
-    Job(
-        "idle-customers",
-        "Which customers have never ordered?",
-        orders,
-        lambda placed, firms: only(firms, lambda c: not _having(placed, customer_id=c["id"]), "name"),
-    ),
-    Job(
-        "sales-by-country",
-        "Sales by country",
-        orders,
-        lambda placed, firms: per(
-            firms, "country", lambda g: sum(total(_having(placed, customer_id=c["id"]), "total") for c in g)
-        ),
-    ),
-    Job(
-        "late-deliveries",
-        "Count the late deliveries for each carrier",
-        deliveries,
-        lambda rows: per([r for r in rows if r["delivered"] > r["promised"]], "carrier", len),
-    ),
-    Job(
-        "frequent-vendors",
-        "Vendors with at least 10 bills",
-        bills,
-        lambda rows: where(per(rows, "Vendor", len), lambda count: count >= 10),
-    ),
-    Job(
-        "valeur-du-stock",
-        "Quelle est la valeur du stock par rayon ?",
-        stock,
-        lambda rows: per(rows, "Rayon", lambda g: total(g, "Quantité", "Prix unitaire")),
+        "cotisations-dues",
+        "Quels adhérents n'ont pas réglé leur cotisation ?",
+        adherents,
+        lambda rows: only(rows, lambda r: r["Réglée"] == "non", "Nom"),
         french=True,
     ),
     Job(
-        "sous-le-seuil",
-        "Chaque matin, liste les articles dont la quantité est inférieure au seuil",
-        stock,
-        lambda rows: only(rows, lambda r: r["Quantité"] < r["Seuil"], "Référence"),
+        "adherents-par-ville",
+        "Nombre d'adhérents dans chaque ville",
+        adherents,
+        lambda rows: per(rows, "Ville", len),
         french=True,
     ),
     Job(
-        "devis-en-attente",
-        "Les devis en attente, du plus ancien au plus récent, avec le total",
-        devis,
-        lambda rows: Answer(
-            **vars(
-                only(
-                    rows,
-                    lambda r: r["Statut"] == "En attente",
-                    "Numéro",
-                    "Montant HT",
-                    order=lambda r: r["Date"],
-                )
-            )
-            | {"figures": [total(_having(rows, Statut="En attente"), "Montant HT")]}
-        ),
+        "heures-de-depannage",
+        "Tous les lundis, fais-moi le total des heures de dépannage par technicien",
+        interventions,
+        lambda rows: per(having(rows, "Type", "Dépannage"), "Technicien", summed("Heures")),
         french=True,
     ),
     Job(
-        "meilleurs-commerciaux",
-        "Les 3 meilleurs commerciaux en montant de devis acceptés",
-        devis,
-        lambda rows: top(
-            per(_having(rows, Statut="Accepté"), "Commercial", lambda g: total(g, "Montant HT")), 3
-        ),
+        "a-facturer",
+        "Combien faut-il facturer pour chaque type d'intervention ?",
+        interventions,
+        lambda rows: per(rows, "Type", summed("Heures", "Taux horaire")),
         french=True,
     ),
     Job(
-        "devis-refuses",
-        "Combien de devis refusés par client cette année ?",
-        devis,
-        lambda rows: per(
-            [r for r in _having(rows, Statut="Refusé") if r["Date"].year == TODAY.year], "Client", len
-        ),
+        "duree-moyenne",
+        "Durée moyenne des interventions d'octobre, par type",
+        interventions,
+        lambda rows: per([r for r in rows if r["Jour"].month == 10], "Type", mean("Heures")),
         french=True,
     ),
     Job(
-        "devis-par-mois",
-        "Montant des devis par mois",
-        devis,
-        lambda rows: Answer(
-            [[total(g, "Montant HT")] for g in grouped(rows, lambda r: f"{r['Date']:%Y-%m}").values()]
-        ),
+        "non-livrees",
+        "Je veux les commandes qui n'ont pas encore été livrées",
+        commandes,
+        lambda orders, sent: only(orders, lambda r: not having(sent, "Commande", r["Commande"]), "Commande"),
+        french=True,
+    ),
+    Job(
+        "grosses-commandes",
+        "Les cinq plus grosses commandes",
+        lambda dice: {"commandes.csv": commandes(dice)["commandes.csv"]},
+        lambda rows: top(per(rows, "Commande", summed("Montant")), 5),
         french=True,
     ),
 ]

@@ -26,7 +26,7 @@ from orkeon.runtime.steps.snapshot import Snapshot
 from orkeon.runtime.steps.table.source_readers import read
 
 # Both versions are held in memory, at about a kilobyte a row.
-MAX_COMPARED_ROWS = 2_000_000
+MAX_COMPARED_ROWS = 5_000_000
 
 
 def what_changed(table: Table, step: TableStep, job: Job, earlier: Table | None = None) -> StepResult:
