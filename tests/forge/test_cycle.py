@@ -134,10 +134,10 @@ def test_a_token_budget_stops_at_a_call_and_consumption_carries_over(forge, mode
 
 def test_tokens_running_out_mid_iteration_offer_the_last_verdict_and_waste_nothing(forge, model):
     play(model, *twice(INCOMPLETE))
-    assert forge.auto("--max-tokens", 120 * 7).one("iteration.restored")["run"] == 1
+    assert forge.auto("--max-tokens", 120 * 8).one("iteration.restored")["run"] == 1
     events = forge.resume("--auto", "--max-tokens", 0)
     assert [verdict["passing"] for verdict in events.all("verdict.ready")] == [False, True]
-    assert len(model.requests) == 8
+    assert len(model.requests) == 9
 
 
 def test_a_spent_time_budget_allows_no_call(forge, model):
@@ -195,7 +195,7 @@ def test_a_model_that_ignores_the_schema_fails_cleanly_and_the_session_resumes(f
     assert (events.status, events.one("error")["code"], len(model.requests)) == (
         2,
         "FORGE-BLUEPRINT-INVALID",
-        5,
+        6,
     )
     play(model)
     assert forge.resume("--auto").status == 0
