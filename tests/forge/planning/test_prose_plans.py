@@ -85,7 +85,7 @@ def test_a_refine_keeps_once_what_earlier_trials_got_wrong(forge, model):
     ],
 )
 def test_the_deliverable_has_the_format_that_the_need_asks_for(forge, model, need, path):
-    play(model, save_as="digest.txt", format="no")
+    play(model, save_as="digest.txt", format="JSON" if "JSON" in need else "no")
     assert path in str(
         forge.auto("--dry", need=need).one("blueprint.ready")["blueprint"]["tasks"][0]["deliverable"]
     )
