@@ -10,6 +10,7 @@ from attrs import frozen
 from orkeon.forge.session.machine import State
 from orkeon.forge.starting import MAX_NEED_CHARACTERS
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.settings import load_settings
 from orkeon.studio.children import EVENTS, UNNAMED, Children, out_of_date
 from orkeon.studio.folders import located, no_files
@@ -29,7 +30,7 @@ class SessionActions:
 
     def begin(self, need: str, folder: str) -> str:
         if len(need) > MAX_NEED_CHARACTERS:
-            message = f"say what you need in at most {MAX_NEED_CHARACTERS} characters"
+            message = Wording("sessions.no_need", limit=MAX_NEED_CHARACTERS)
             raise OrkeonError("FORGE-BRIEF-INCOMPLETE", message)
         read = located(folder) if folder.strip() else no_files()
         if not folder.strip():

@@ -184,6 +184,13 @@ def test_doubtful_items_stand_beside_their_source(model, studio, visit, folder, 
     expect(doubt).to_contain_text('"99.00" is not in the text')
     expect(doubt.get_by_role("region")).to_contain_text("Nothing is <i>due</i> this month")
 
+    # The need is in English, and whatever the program says of it follows the browser.
+    french = visit(studio, "#session?slug=read-the-total-of-each-bill", locale="fr-FR")
+    go_to(french, "Essayer")
+    expect(french.locator(".recipe")).to_contain_text("Il est enregistré dans result.md")
+    expect(french.locator(".criteria .hint").first).to_contain_text("«")
+    french.close()
+
     go_to(page, "Compose")
     card = page.get_by_role("article", name="Go through each item")
     expect(card.locator("tbody")).to_contain_text("12.50")

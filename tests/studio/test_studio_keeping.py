@@ -54,6 +54,8 @@ def test_corrections_to_the_brief_are_kept(model, start, visit, folder):
     page = visit(studio, f"#session?slug={slug}")
 
     expect(button(page, "Nothing else")).to_be_visible()
+    asked = studio.get("session", slug=slug, language="fr").json()["live"]["question"]
+    assert asked["text"].startswith("Je propose")
     page.get_by_label("Your answer").fill("At most 200 words")
     page.reload()
     expect(page.get_by_label("Your answer")).to_have_value("At most 200 words")
@@ -213,7 +215,7 @@ def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, h
     (team / "run.sh").write_text(f"#!/bin/sh\ntouch '{folder}/launched'\n")
     prices = (folder / "offers").rename(folder / "prices")
 
-    page = visit(start())
+    page = visit(studio := start())
     choose_folder(page, "Open a folder…", team)
     expect(page.get_by_role("alert")).to_contain_text("The folder to read is not there")
     expect(page.get_by_label("buyer")).to_have_value("Ada")
@@ -255,16 +257,23 @@ def test_a_team_moves_with_its_memory_and_its_hand_edits(start, visit, folder, h
     expect(page.get_by_role("region", name="Latest run")).to_contain_text("Nothing was new")
     expect(page.get_by_role("region", name="Last good result")).to_contain_text("news.md")
 
+    moved = moved.rename(folder / "teams" / "by hand")
+    page.goto(f"{studio.address}#team?folder={moved}")
+    press(page, "Bring it up to date")
+    press(page, "I trust it: turn it on")
+    press(page, "Turn it off")
+    expect(page.locator(".switch")).to_contain_text("The schedule is off")
+    assert (home / "crontab").read_text() == OWN_LINE
+
     with page.expect_download() as copy:
         press(page, "Download a copy for a colleague")
     names = ZipFile(copy.value.path()).namelist()
-    assert "watch/forge.json" in names and not any("history" in name for name in names)
+    assert "by hand/forge.json" in names and not any("history" in name for name in names)
 
     page.get_by_text("Change the folders").click()
     page.get_by_label("Schedule", exact=True).select_option("")
     press(page, "Update the team")
     expect(page.locator(".facts")).to_contain_text("Only when I run it")
-    assert (home / "crontab").read_text() == OWN_LINE
     assert not (moved / "schedule" / "cron.txt").exists()
 
     # The session follows its team, and a later promotion keeps the hand edit.

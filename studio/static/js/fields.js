@@ -89,11 +89,15 @@ function deliverable(item, faults) {
 }
 
 // A query is changed in words or in SQL, and not both at once.
-function wish(item, faults, { plan }) {
+function wish(item, faults, { plan, cards }) {
   const stored = plan.steps.find(({ key }) => key === item.get().key);
   const attributes = { id: "edit-wish", rows: 2, placeholder: t("wish.example") };
   return h(
-    "div",
+    "div.stack.tight",
+    h(
+      "ul.recipe",
+      cards.find(({ key }) => key === stored?.key)?.recipe.map((line) => h("li", line)),
+    ),
     stored?.sql === item.get().sql &&
       field(t("wish"), input("textarea", part(item, "wish"), attributes), h("p.hint", t("wish.hint"))),
   );

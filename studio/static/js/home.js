@@ -73,7 +73,8 @@ function row(href, title, details, status, control) {
 function teamRow(team) {
   const details = [
     team.time ? t("team.ran", { time: moment(team.time) }) : t("team.never"),
-    team.schedule && schedule(team.schedule),
+    team.schedule &&
+      (team.standing === "on" ? schedule(team.schedule) : t(`schedule.${team.standing ?? "off"}`)),
     team.path,
   ];
   return row(link("team", { folder: team.path }), team.title, details, runBadge(team));

@@ -127,8 +127,8 @@ export function unsaved(initial = "") {
 }
 
 // A value that outlives a reload or a closed tab. Each address has its own.
-export function draft(name, initial = "") {
-  const key = `${link(state.name, state.fields)}/${name}`;
+export function draft(name, initial = "", fields = state.fields) {
+  const key = `${link(state.name, fields)}/${name}`;
   return {
     get: () => JSON.parse(localStorage.getItem(key)) ?? initial,
     set: (value) => localStorage.setItem(key, JSON.stringify(value)),

@@ -16,6 +16,13 @@ const typed = (view) => draft("variables", view.variables);
 const run = (view, consent) => act("run", { variables: typed(view).get(), ...consent });
 const reopen = () => act("reopen", {}, (slug) => slug && go("session", { slug }, "compose"));
 
+function follow(view, folder) {
+  const values = typed(view).get();
+  if (Object.keys(values).some((name) => values[name] !== view.variables[name]))
+    draft("variables", {}, { folder }).set(values);
+  go("team", { folder });
+}
+
 export function teamPage(view) {
   const { live } = view;
   const choices = [button(t("team.run"), () => run(view), "primary"), button(t("team.reopen"), reopen)];
@@ -43,12 +50,18 @@ export function teamPage(view) {
     h("div", live.busy ? livePanel(view, "halt") : history(view, controls(view))),
     about(view),
     view.placeable &&
-      placementForm(view, view.destinations, (folder) => folder !== view.path && go("team", { folder })),
+      placementForm(view, view.destinations, (folder) => folder !== view.path && follow(view, folder)),
   );
 }
 
-const variable = (view, name) =>
-  field(name, input("input", part(typed(view), name), { id: `variable-${name}` }));
+function variable(view, name) {
+  const [slot, usual] = [part(typed(view), name), view.variables[name]];
+  return field(
+    name,
+    input("input", slot, { id: `variable-${name}` }),
+    view.schedule && slot.get() !== usual && h("p.hint", t("team.variable", { value: usual })),
+  );
+}
 
 function controls(view) {
   const repoint = (read) =>
