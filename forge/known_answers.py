@@ -11,7 +11,7 @@ from orkeon.forge.session.folder import Session
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.paths import CREW, is_virtual, root_of
 from orkeon.grammar.steps import is_connection
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, say
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.engine.saving import log_from_json
 from orkeon.runtime.grading.verdict import Voucher
@@ -36,9 +36,7 @@ def try_cases(forge: ForgeContext, request: RunRequest) -> tuple[list[dict[str, 
     ]
     for result in results:
         for line in result.details:
-            forge.emit(
-                "warning", message=say(request.language, "cases.broken", name=result.name, detail=line)
-            )
+            forge.emit("warning", message=Wording("cases.broken", name=result.name, detail=line))
     names = [result.name for result in results if result.compared]
     voucher = None
     if names and all(result.ok for result in results):
@@ -62,21 +60,21 @@ def case_files(session: Session, verdict: Mapping[str, Any] | None, team: Path) 
     here = f"runs/{verdict.get('run')}" if verdict else ""
     saved = session.json(f"{here}/{LOG}") if here else {}
     if not saved:
-        raise _refusal("this crew has no saved trial", session)
+        raise _refusal(Wording("cases.no_trial"), session)
     log, brief = log_from_json(saved["log"]), session.brief()
     if live := [source for source in log.read if is_connection(source)]:
-        message = f"no case can be kept: {live[0]} will not hold the same tomorrow; leave out --keep-case"
+        message = Wording("cases.live_source", source=live[0])
         raise OrkeonError("CASE-INVALID", message)
     listed = session.json(f"{here}/run.json")["deliverables"]
     run = Run(log, {item["path"]: session.content(item["file"]) for item in listed}, {})
     shown = {section.step for report in log.reports for section in report.step.sections}
     if not log.success or any(step.is_cut and step.key in shown for step in log.steps):
-        raise _refusal("its trial failed, or gave too many rows to keep", session)
+        raise _refusal(Wording("cases.trial_unfit"), session)
     files: dict[str, bytes | Path] = {f"{EXPECTED}/{name}": data for name, data in answer_of(run).items()}
     for path, stamp in saved["inputs"].items():
         file = Path(stamp[0])
         if not file.is_file() or _stamp(file) != stamp:
-            raise _refusal(f"{file} has changed since the trial", session)
+            raise _refusal(Wording("cases.input_changed", file=file), session)
         files[folder_of(root_of(path)) + path.removeprefix(root_of(path))] = file
     files[SETUP] = setup_bytes(Setup(log.today, brief.sample, brief.initial_context, trial=True))
     name = next(f"trial-{n}" for n in count(1) if not (team / CASES / f"trial-{n}").exists())
@@ -89,5 +87,4 @@ def _stamp(file: Path) -> list[Any]:
 
 
 def _refusal(reason: str, session: Session) -> OrkeonError:
-    way_out = f"try it again with `orkeon forge resume {session.record.slug}`, or leave out --keep-case"
-    return OrkeonError("CASE-INVALID", f"no case can be kept: {reason}; {way_out}")
+    return OrkeonError("CASE-INVALID", Wording("cases.not_kept", cause=reason, slug=session.record.slug))

@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol, TypeVar, get_args
 
 from attrs import frozen
 
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 
 DECISIONS = ("accept", "retry", "refine", "edit", "abort")
@@ -122,7 +123,7 @@ class EventChannel:
                 # Half of a surrogate pair is valid JSON, but is no text.
                 json.dumps(line, ensure_ascii=False).encode()
                 if any(line.get(name, value) != value for name, value in current.items()):
-                    message = "that answer was for an earlier question, and is ignored"
+                    message = Wording("sessions.late_answer")
                     self._emit("error", code="FORGE-STALE", message=message, recoverable=True)
                     continue
                 if line["kind"] in kinds:

@@ -9,6 +9,7 @@ from orkeon.compiler.roots import Rights
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief
 from orkeon.grammar.paths import WORKSPACE
+from orkeon.grammar.texts import Wording
 
 LAUNCHERS = ("run.sh", "run.cmd")
 
@@ -72,7 +73,7 @@ def render_launchers(
     own = {root: rights for root, rights in mounts.items() if not (root == WORKSPACE and placement.workspace)}
     fixed = [("--settings", placement.settings)] if placement.settings else []
     if unfit := next((name for name in placement.send if not name.isprintable()), None):
-        raise OrkeonError("FORGE-UNSAFE-TEXT", f"a launcher cannot name the destination {unfit!r}; rename it")
+        raise OrkeonError("FORGE-UNSAFE-TEXT", Wording("folders.unfit_destination", name=unfit))
     fixed += [("--send", name) for name in placement.send]
     if WORKSPACE in mounts and placement.workspace:
         # A quote at the end of a mount's folder would be read as quoting.
@@ -108,9 +109,7 @@ def _sample(brief: Brief | None) -> list[Option]:
     if brief is None:
         return []
     if name := next((name for name in brief.sample if "=" in name), None):
-        raise OrkeonError(
-            "FORGE-UNSAFE-TEXT", f"--var cannot carry the input {name!r}; rename it without `=`"
-        )
+        raise OrkeonError("FORGE-UNSAFE-TEXT", Wording("folders.unfit_input", name=name))
     context = [("--initial-context", brief.initial_context)] if brief.initial_context else []
     return [("--var", f"{name}={value}") for name, value in brief.sample.items()] + context
 

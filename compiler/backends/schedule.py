@@ -9,6 +9,7 @@ from attrs import frozen
 
 from orkeon.compiler.backends.placement import Placement, slugify
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -84,8 +85,7 @@ def parse_schedule(text: str) -> Schedule:
             return Schedule(int(match["hour"]), int(match["minute"]), days)
     raise OrkeonError(
         "FORGE-SCHEDULE-INVALID",
-        f"{text!r} is not a schedule; write hourly, daily@HH:mm, weekdays@HH:mm or weekly@DAY@HH:mm, "
-        "as in daily@07:30 or weekly@mon@18:00",
+        Wording("folders.not_a_schedule", text=text),
     )
 
 
@@ -96,7 +96,7 @@ def render_schedule(placement: Placement) -> dict[str, bytes]:
     if re.match(r"[A-Za-z]:|\\\\", placement.folder) and re.search(r"%\w+%", placement.folder):
         raise OrkeonError(
             "FORGE-UNSAFE-TEXT",
-            f"the Windows scheduler would read a variable in {placement.folder}; use a folder without %NAME%",
+            Wording("folders.variable_in_path", folder=placement.folder),
         )
     # A backslash at the end of a unit's line would join it to the next.
     unit_title = title.replace("%", "%%").rstrip("\\ ")
@@ -157,7 +157,7 @@ def _cron_command(launcher: str, name: str) -> str:
     if len(command.encode()) > _LONGEST_CRON_COMMAND:
         raise OrkeonError(
             "FORGE-UNSAFE-TEXT",
-            f"cron takes a command of at most {_LONGEST_CRON_COMMAND} bytes; use a shorter folder path",
+            Wording("folders.path_too_long", limit=_LONGEST_CRON_COMMAND),
         )
     return command
 

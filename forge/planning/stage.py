@@ -20,7 +20,7 @@ from orkeon.forge.vouching import vouching
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import Crew, EachStep, Program, QueryStep, ReportStep
 from orkeon.grammar.phrases.criteria import json_keys
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, say
 from orkeon.runtime.models.base import BadReply
 from orkeon.runtime.service.state import default_today
 
@@ -32,7 +32,7 @@ def settle_plan(forge: ForgeContext) -> None:
     try:
         plan = Plan(earlier) if earlier and not feedback else _planned(forge, earlier, feedback)
     except BadReply as error:
-        message = f"{error.message}, or give the plan yourself with `resume --edit`"
+        message = Wording("sessions.no_usable_plan", cause=error.message)
         raise OrkeonError("FORGE-BLUEPRINT-INVALID", message, Exit.FAILED) from None
     forge.tally()
     # An earlier voucher stays on file, and counts only if the recipe is still the same.

@@ -10,7 +10,7 @@ from attrs import evolve
 from orkeon.compiler.passes.process import lower_process
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Crew, EachStep, ReportStep, TableStep, Task
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, joined, say
 from orkeon.runtime.engine.collect import log_of
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.engine.preflight import filled, output_roots, preflight
@@ -110,7 +110,7 @@ def _second_try(runner: Runner, writers: list[str], objections: Sequence[str], f
     mounts = runner.run.job.mounts
     files = {path: mounts.read_bytes(path) for path in mounts.written}
     again = runner.downstream(writers)
-    message = say(runner.run.job.language, "steps.second_try", reasons="; ".join(objections))
+    message = Wording("steps.second_try", reasons=joined(objections))
     runner.run.emit("warning", message=message)
     try:
         for key, node in runner.nodes.items():

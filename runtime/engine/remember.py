@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from orkeon.grammar.ir import ReportStep, Task
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording, say
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.engine.runner import Runner
 
@@ -58,7 +58,7 @@ def remembered(log: RunLog, runner: Runner) -> RunLog:
     if fresh and waiting == sum(news.count for news in retold):
         log = evolve(log, unread=(*log.unread, say(job.language, "steps.none_shown", count=fresh)))
     elif waiting:
-        run.emit("warning", message=say(job.language, "steps.left_out", count=waiting))
+        run.emit("warning", message=Wording("steps.left_out", count=waiting))
     if run.toolbox.failed_fetches:
         return log
     snapshots = [news.undone() if news.count else news.now for news in left] + [news.now for news in shown]

@@ -7,7 +7,7 @@ from attrs import asdict, evolve, frozen
 
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import Kind
-from orkeon.grammar.texts import wording_from_json, wording_to_json
+from orkeon.grammar.texts import Wording, wording_from_json, wording_to_json
 
 Result = Literal["met", "unmet", "unverified"]
 
@@ -107,7 +107,7 @@ def from_json(data: Mapping[str, Any]) -> Verdict:
     except (cattrs.BaseValidationError, AttributeError, TypeError) as error:
         raise OrkeonError(
             "FORGE-SESSION-CORRUPT",
-            "the stored verdict is damaged; try the team again to get a new one",
+            Wording("stored.verdict_damaged"),
             Exit.FAILED,
         ) from error
     verdict = evolve(

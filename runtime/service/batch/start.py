@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from orkeon.grammar.texts import Wording
+from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.connect import connect
 from orkeon.runtime.service.batch.batch_inputs import find_items
@@ -37,4 +37,5 @@ def run_batch(options: RunOptions, source: Path, request: RunRequest, report: Re
             emit("warning", message=Wording("errors.about", name=source.name, message=line))
         summary = run_each(request, job, items, workforce, emit)
     report.batch, report.status = summary, summary.status
-    report.message = ", ".join(f"{count} {status}" for status, count in summary.statuses.items() if count)
+    counted = ((status, count) for status, count in summary.statuses.items() if count)
+    report.message = joined((Wording(f"batch.{status}", count=count) for status, count in counted), ", ")

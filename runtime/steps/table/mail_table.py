@@ -46,7 +46,7 @@ class Bookmark:
             numbering, last, since, *seen = snapshot.lines
             return cls(numbering, int(last), date.fromisoformat(since), frozenset(seen))
         except ValueError:
-            message = "the team's memory.json is damaged; restore it, or delete it to start afresh"
+            message = Wording("stored.memory_damaged")
             raise OrkeonError("RUN-STATE-DAMAGED", message) from None
 
     @property
