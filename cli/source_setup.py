@@ -57,7 +57,7 @@ def require_free_name(path: Path, name: str, taken: Collection[str]) -> None:
     if name == "none" or not re.fullmatch(r"\w[\w-]{0,39}", name):
         raise SettingsError(Wording("setup.bad_name", name=name))
     if name in taken:
-        raise OrkeonError("SETTINGS-EXIST", f"{path} already has `{name}`; pass --force to replace it")
+        raise OrkeonError("SETTINGS-EXIST", Wording("commands.source_exists", path=path, name=name))
 
 
 def typed_secret(question: str) -> str:

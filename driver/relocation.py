@@ -38,7 +38,7 @@ def relocate_schedule(team: Path) -> dict[str, str]:
         raise OrkeonError(TEAM_UNREADABLE, Wording("setup.not_a_team", folder=team))
     record, placement = _record(team), placement_of(team)
     if not record.schedule:
-        message = f"{team} has no schedule; give it one with `orkeon forge place --schedule`"
+        message = Wording("folders.no_schedule", folder=team)
         raise OrkeonError("FORGE-SCHEDULE-INVALID", message)
     refuse_unfit(placement)
     wanted = {f"schedule/{name}": data for name, data in render_schedule(placement).items()}

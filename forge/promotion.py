@@ -48,9 +48,7 @@ def promote(
         record = session.record
         announce.started(emit, session, resumed=True)
         if (record.state, Trigger.PROMOTE) not in TABLE:
-            message = (
-                f"`{slug}` is at {record.state}, not Ready; accept its team with `orkeon forge resume {slug}`"
-            )
+            message = Wording("setup.not_ready", slug=slug, state=record.state)
             raise OrkeonError("FORGE-INVALID-STATE", message)
         earlier = _earlier_team(folder, session)
         loaded, crew_files, verdict = load_valid(session, emit), session.tree(CREW), session.verdict()
@@ -156,23 +154,17 @@ def _earlier_team(folder: Path, session: Session) -> TeamRecord:
 def _warn_of_sources(sources: tuple[str, ...], settings: Settings, emit: Emit) -> None:
     for source in sources:
         if Connections.of(settings).secret(source).only_in_environment:
-            message = (
-                f"the secret of {source} lives only in this shell's environment, which a scheduler will not "
-                "have; put it in a private file, and name that file in the settings"
-            )
+            message = Wording("setup.secret_in_shell", source=source)
             emit("warning", code="SETTINGS-SHELL-ONLY", message=message)
 
 
 def _warn_of_schedule(settings: Settings, emit: Emit) -> None:
     if settings.key_only_in_environment:
-        message = (
-            "the model's key lives only in this shell's environment, which a scheduler will not have; "
-            "put it in a private file, and name that file as `api_key_file` in the settings"
-        )
+        message = Wording("setup.key_in_shell")
         emit("warning", code="SETTINGS-SHELL-ONLY", message=message)
     if settings.path is None:
         emit(
             "warning",
             code="SETTINGS-SHELL-ONLY",
-            message="no settings file names a model, so a scheduled run has none; run `orkeon init`",
+            message=Wording("setup.no_scheduled_model"),
         )

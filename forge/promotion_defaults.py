@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from orkeon.grammar.ir import Brief
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 from orkeon.runtime.settings import Settings
 
@@ -14,13 +14,13 @@ def defaults(
     """For a first promotion. A later one keeps what the team has, so that what was removed stays removed."""
     if brief.schedule and not schedule:
         schedule = brief.schedule
-        emit("notice", message=say(brief.language, "interview.default_schedule", schedule=schedule))
+        emit("notice", message=Wording("interview.default_schedule", schedule=schedule))
     if brief.destination and not send:
         if brief.destination in destinations:
             send = (brief.destination,)
-            emit("notice", message=say(brief.language, "interview.default_destination", name=send[0]))
+            emit("notice", message=Wording("interview.default_destination", name=send[0]))
         else:
-            message = say(brief.language, "interview.unknown_destination", name=brief.destination)
+            message = Wording("interview.unknown_destination", name=brief.destination)
             emit("warning", code="FORGE-BEYOND-REACH", message=message)
     return schedule, tuple(send)
 
@@ -32,9 +32,6 @@ def check_destinations(send: Sequence[str], settings: Settings, emit: Emit) -> N
     for name in send:
         require_known(name, settings)
         if settings.destinations[name].only_in_environment:
-            message = (
-                f"the address of `{name}` lives only in this shell's environment, which a scheduler will not "
-                "have; put it in a private file, and name that file as `url_file` in the settings"
-            )
+            message = Wording("setup.address_in_shell", name=name)
             emit("warning", code="SETTINGS-SHELL-ONLY", message=message)
     require_apprise()

@@ -38,7 +38,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Crew, Criterion, Program
 from orkeon.grammar.languages import language_of
 from orkeon.grammar.steps import connections_named, is_connection
-from orkeon.grammar.texts import say
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.connections.access import not_allowed
 from orkeon.runtime.events import Emit
 from orkeon.runtime.grading.binding import bind
@@ -109,7 +109,7 @@ def _take_in(session: Session, common: Files | None, theirs: Files, loaded: Load
     if clashes:
         emit(
             "warning",
-            message=say(record.language, "forge.edits_clash", files=", ".join(clashes), kept=SET_ASIDE),
+            message=Wording("forge.edits_clash", files=", ".join(clashes), kept=SET_ASIDE),
         )
     record.format = loaded.format
     in_hand = {SET_ASIDE: session.content(BLUEPRINT)} if session.has(BLUEPRINT) else {}
@@ -133,7 +133,7 @@ def derived_brief(crew: Crew) -> Brief:
 def _load_team(folder: Path) -> tuple[Loaded, Crew]:
     try:
         if not folder.is_dir():
-            raise OrkeonError("", f"{folder} is not a folder; name a team's folder")
+            raise OrkeonError("", Wording("folders.not_a_folder", folder=folder))
         recover(folder)
         loaded = load(folder).require()
     except OrkeonError as error:
@@ -144,7 +144,7 @@ def _load_team(folder: Path) -> tuple[Loaded, Crew]:
         )
         raise OrkeonError(code, error.message) from None
     if loaded.program.crew is None or loaded.crew_folder is None:
-        raise OrkeonError("FORGE-TEAM-UNREADABLE", f"{folder} holds no crew; name a team's folder")
+        raise OrkeonError("FORGE-TEAM-UNREADABLE", Wording("folders.holds_no_crew", folder=folder))
     return loaded, loaded.program.crew
 
 

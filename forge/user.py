@@ -123,8 +123,8 @@ class EventChannel:
                 # Half of a surrogate pair is valid JSON, but is no text.
                 json.dumps(line, ensure_ascii=False).encode()
                 if any(line.get(name, value) != value for name, value in current.items()):
-                    message = Wording("sessions.late_answer")
-                    self._emit("error", code="FORGE-STALE", message=message, recoverable=True)
+                    late = Wording("sessions.late_answer")
+                    self._emit("error", code="FORGE-STALE", message=late, recoverable=True)
                     continue
                 if line["kind"] in kinds:
                     return read(line)

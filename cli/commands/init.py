@@ -12,6 +12,7 @@ from orkeon.cli.progress import Progress
 from orkeon.cli.reporting import Warn, with_events
 from orkeon.cli.text import inert
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import EventStream
 from orkeon.runtime.models.choice import KEY_VARIABLE, PROVIDERS, ModelSettings
 from orkeon.runtime.secret import Secret, SettingsError
@@ -95,7 +96,7 @@ def command(
     if any(address.values()):
         raise click.UsageError("the --url and --mail options need --destination NAME")
     if path.exists() and not force and not _lacks_only_a_model(path):
-        raise OrkeonError("SETTINGS-EXIST", f"{path} already exists; pass --force to change its model")
+        raise OrkeonError("SETTINGS-EXIST", Wording("commands.settings_exist", path=path))
     if api_key_stdin and (api_key_file or provider in (None, "local")):
         raise SettingsError("--api-key-stdin needs the --provider of a server, and no --api-key-file")
     key = Secret(api_key_env or "", Path(api_key_file).expanduser().absolute() if api_key_file else None)

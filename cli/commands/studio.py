@@ -6,6 +6,7 @@ import click
 
 from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.texts import Wording
 
 
 @click.command("studio")
@@ -21,7 +22,7 @@ def command(port: int, no_browser: bool) -> None:
       orkeon studio --port 8765 --no-browser
     """
     if not all(map(find_spec, ("starlette", "uvicorn", "markdown_it"))):
-        raise OrkeonError("STUDIO-MISSING", f"Studio is not installed; run `{install_command('studio')}`")
+        raise OrkeonError("STUDIO-MISSING", Wording("commands.no_studio", command=install_command("studio")))
     from orkeon.studio.server import Server
 
     server = Server(port)

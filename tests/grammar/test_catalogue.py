@@ -20,8 +20,8 @@ TERMINAL_ONLY = {
     "forge.not_paused",
     "sessions.listed",
 }
-# By Studio's page, by the system's errors, by SQL's parser and by a check's operator.
-NAMED_ELSEWHERE = ("studio.", "system.", "recipe_sql.", "checks.is ", "checks.date ")
+# By Studio's page, by the system's errors, by SQL's parser, by a rule's code and by a check's operator.
+NAMED_ELSEWHERE = ("studio.", "system.", "recipe_sql.", "objections.", "checks.is ", "checks.date ")
 
 
 @cache

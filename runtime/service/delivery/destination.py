@@ -16,7 +16,7 @@ from urllib.request import getproxies
 
 from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
-from orkeon.grammar.texts import Wording, listed, translated
+from orkeon.grammar.texts import Wording, listed
 from orkeon.runtime.service.delivery.message import Capacity, Message
 from orkeon.runtime.settings import Settings
 
@@ -32,9 +32,6 @@ class NotSent(Exception):
     @property
     def may_have_arrived(self) -> bool:
         return self.message.key == "delivery.cut_off"
-
-    def reason(self, language: str) -> str:
-        return translated(self.message, language)
 
 
 class Unreachable(NotSent):
