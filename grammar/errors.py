@@ -44,7 +44,8 @@ class OrkeonError(Exception):
 
 def system_cause(error: OSError) -> str:
     """The system words its errors in English, so the catalogue has the common ones."""
-    name = errno.errorcode.get(error.errno or 0)
+    # The errors of TLS and of name look-ups have numbers of their own.
+    name = errno.errorcode.get(error.errno or 0) if type(error).__module__ == "builtins" else None
     return Wording(f"system.{name}") if name in texts("en", "system") else error.strerror or str(error)
 
 

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import socket
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -228,6 +229,8 @@ def _root_cause(error: BaseException | None) -> str:
     """What the system said, if the catalogue has it."""
     while error and not isinstance(error, OSError):
         error = error.__cause__ or error.__context__
+    if isinstance(error, socket.gaierror):
+        return Wording("models.host_not_found")
     cause = system_cause(error) if isinstance(error, OSError) else ""
     return cause if isinstance(cause, Wording) else ""
 

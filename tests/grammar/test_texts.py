@@ -1,9 +1,11 @@
+import errno
 import json
 import pickle
+import ssl
 
 import pytest
 
-from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.errors import OrkeonError, system_fault
 from orkeon.grammar.texts import (
     Wording,
     cause_and_way_out,
@@ -50,3 +52,9 @@ def test_a_wording_survives_pickling_and_an_event():
 )
 def test_a_text_stored_by_another_version_is_shown_as_it_was(stored):
     assert translated(wording_from_json("it failed", stored), "fr") == "it failed"
+
+
+def test_the_system_s_own_errors_are_translated_and_no_others():
+    denied = PermissionError(errno.EACCES, "Permission denied", "out/bilan.md")
+    assert translated(system_fault(denied), "fr") == "out/bilan.md : accès refusé"
+    assert system_fault(ssl.SSLError(errno.EPERM, "wrong version number")) == "wrong version number"
