@@ -8,19 +8,21 @@ from typing import Any
 
 from orkeon.driver.links import is_inside
 from orkeon.driver.transaction import commit, recover
-from orkeon.forge import FORMAT_VERSION
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.json.migrations import SESSION_FILE
+from orkeon.grammar.json.stored import Format
 from orkeon.grammar.texts import Wording
 
 # Relative path to new content. None removes a file or a folder; changes apply in order.
 Changes = Mapping[str, bytes | None]
 
 _PENDING = "pending.json"
+_FORMAT = Format(SESSION_FILE, dict, "FORGE-SESSION-CORRUPT", status=Exit.FAILED)
 
 
 def stamped(fields: Mapping[str, Any], indent: int | None = 2) -> bytes:
     """A JSON file or line that carries the format version."""
-    text = json.dumps({"v": FORMAT_VERSION, **fields}, ensure_ascii=False, indent=indent)
+    text = json.dumps({"v": _FORMAT.version, **fields}, ensure_ascii=False, indent=indent)
     return f"{text}\n".encode(errors="replace")
 
 
@@ -44,13 +46,11 @@ class Store:
         """Empty when the file is absent."""
         path = self.folder / name
         try:
-            fields = json.loads(path.read_bytes()) if path.exists() else {}
-            version = int(fields.pop("v", FORMAT_VERSION))
-        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            fields = _FORMAT.migrated(json.loads(path.read_bytes()) if path.exists() else {}, str(path))
+        except (ValueError, AttributeError, RecursionError) as error:
             raise damaged(path, Wording("sessions.not_an_object")) from error
-        if version > FORMAT_VERSION:
-            raise OrkeonError("FORGE-FORMAT-NEWER", Wording("sessions.newer", path=path, version=version))
-        return dict(fields)
+        del fields["v"]
+        return fields
 
     def tree(self, name: str) -> dict[str, bytes]:
         top = self.folder / name

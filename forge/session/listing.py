@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from orkeon.forge import FORMAT_VERSION
+from orkeon.grammar.json.migrations import SESSION_FILE, version_of
 
 COLUMNS = ("slug", "state", "status", "format", "updatedAt", "title", "read", "createdAt", "promotedTo")
 SESSIONS = ".orkeon/forge"
@@ -20,7 +20,7 @@ def session_folders() -> list[Path]:
 def summary(folder: Path) -> dict[str, str]:
     try:
         stored = json.loads((folder / "session.json").read_bytes())
-        if stored.get("v", FORMAT_VERSION) > FORMAT_VERSION:
+        if stored.get("v", 1) > version_of(SESSION_FILE):
             stored = {"state": "Unknown", "status": "NewerFormat"}
         stored["state"]
     except (OSError, ValueError, AttributeError, TypeError, KeyError, RecursionError):

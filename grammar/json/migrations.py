@@ -10,6 +10,8 @@ from typing import Any
 from orkeon.grammar.names import camel
 
 Json = dict[str, Any]
+# The files of a session share one version.
+SESSION_FILE = "file of a session"
 
 
 def _run_from_its_team(line: Json) -> Json:
@@ -59,3 +61,7 @@ def _schedule_as_object(record: Json) -> Json:
 
 # For the files that the original Orkeon reads too. They stay at its version, so these run on every read.
 UNVERSIONED: dict[str, tuple[Callable[[Json], Json], ...]] = {"team record": (_schedule_as_object,)}
+
+
+def version_of(name: str) -> int:
+    return len(MIGRATIONS.get(name, ())) + 1

@@ -18,7 +18,7 @@ from attrs import NOTHING, Attribute, fields, frozen, has, resolve_types
 
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import Brief
-from orkeon.grammar.json.migrations import MIGRATIONS, UNVERSIONED, Json
+from orkeon.grammar.json.migrations import MIGRATIONS, UNVERSIONED, Json, version_of
 from orkeon.grammar.json.writer import brief_to_json
 from orkeon.grammar.names import camel, fold, quoted
 from orkeon.grammar.texts import Wording
@@ -47,7 +47,7 @@ class Format(Generic[Value]):
 
     @property
     def version(self) -> int:
-        return len(MIGRATIONS.get(self.name, ())) + 1
+        return version_of(self.name)
 
     @property
     def schema(self) -> Json:
