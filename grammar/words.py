@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _PLAIN = str.maketrans({"’": "'", "œ": "oe", "æ": "ae"})
+_STEM_LENGTH = 6
 
 
 def folded(text: str) -> str:
@@ -15,6 +16,11 @@ def folded(text: str) -> str:
 
 def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", folded(text))
+
+
+def stem(word: str) -> str:
+    """A folded word, cut so that its plural and its feminine read the same."""
+    return word if len(word) <= 3 or word.isdigit() else word.rstrip("sxe")[:_STEM_LENGTH]
 
 
 def identifier(heading: str) -> str:

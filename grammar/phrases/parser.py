@@ -50,7 +50,8 @@ def _alternatives(pieces: Iterator[str]) -> list[tuple[str, list[Item]]]:
         if piece == "|":
             found.append([])
         elif piece in "([":
-            found[-1].append(_alternatives(pieces) + [("", [])] * (piece == "["))
+            inner = _alternatives(pieces)
+            found[-1].append([*inner, ("", [])] if piece == "[" else inner)
         else:
             found[-1].append(piece)
     return [(items[0] if isinstance(items[0], str) and items[0].isalpha() else "", items) for items in found]
