@@ -11,7 +11,7 @@ from orkeon.forge.session.folder import Session
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.paths import CREW, is_virtual, root_of
 from orkeon.grammar.steps import is_connection
-from orkeon.grammar.texts import Wording, say
+from orkeon.grammar.texts import Wording, translated
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.engine.saving import log_from_json
 from orkeon.runtime.grading.verdict import Voucher
@@ -40,8 +40,8 @@ def try_cases(forge: ForgeContext, request: RunRequest) -> tuple[list[dict[str, 
     names = [result.name for result in results if result.compared]
     voucher = None
     if names and all(result.ok for result in results):
-        evidence = say(request.language, "cases.vouched", count=len(names), names=", ".join(names))
-        voucher = Voucher("check", evidence)
+        evidence = Wording("cases.vouched", count=len(names), names=", ".join(names))
+        voucher = Voucher("check", translated(evidence, request.language))
     return [{"name": one.name, "ok": one.ok, "details": list(one.details)} for one in results], voucher
 
 

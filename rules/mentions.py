@@ -43,6 +43,10 @@ class Mentions:
             return self.names(value)
         return len(value) > 1 and value.isalpha() and folded(value) not in EVERYDAY_WORDS and self.says(value)
 
+    def leads(self, phrase: str, column: str, value: str) -> bool:
+        """Whether the phrase comes just before a value, as "except" does in "except status Lost"."""
+        return self.names(f"{phrase} {value}") or self.names(f"{phrase} {column} {value}")
+
     def says(self, phrase: str) -> bool:
         """As `names`, but word for word."""
         return _spaced(phrase) in _spaced(self.text)

@@ -112,6 +112,16 @@ def brief_names_value(subject: Subject) -> Rows:
         yield from ((column.name, value) for value in column.values if need.names_value(value))
 
 
+@FACTS.declare("Phrase", "Column", "Value", given=1)
+def brief_leads_value(subject: Subject, phrase: str) -> Rows:
+    """The brief has one of a column's values just after this phrase."""
+    need = _need(subject)
+    columns = [column for _, column in _columns(subject)] if need.says(phrase) else []
+    return [
+        (one.name, value) for one in columns for value in one.values if need.leads(phrase, one.name, value)
+    ]
+
+
 @FACTS.declare("Value", given=1)
 def query_holds(subject: Subject, value: str) -> Rows:
     """A query holds this text."""

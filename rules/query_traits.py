@@ -57,6 +57,8 @@ class QueryTraits:
         for period, code in _PERIODS.items():
             if code in grouping or period in grouping.lower():
                 yield f"per {period}"
+        if len(self.texts()) == 1:
+            yield "one value"
         if 0 in self.numbers():
             yield "zero"
         if grouping:

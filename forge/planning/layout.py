@@ -7,7 +7,7 @@ from attrs import evolve
 
 from orkeon.compiler.backends.placement import slugify
 from orkeon.forge.planning.plan import PlanRequest
-from orkeon.forge.stages.interview.reading import FORMATS, named_formats
+from orkeon.forge.stages.interview.parts import FORMATS, named_formats
 from orkeon.grammar.ir import Column, ReportStep, Section
 from orkeon.grammar.paths import OUTPUT
 from orkeon.grammar.phrases.criteria import json_keys

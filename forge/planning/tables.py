@@ -14,7 +14,7 @@ from orkeon.forge.planning.queries.shapes import Shapes
 from orkeon.grammar.ir import Crew, QueryStep, ReportStep, Section, Step, TableStep
 from orkeon.grammar.sql import analyse
 from orkeon.grammar.steps import columns_of, inputs_of
-from orkeon.grammar.texts import Wording, say
+from orkeon.grammar.texts import Wording, translated
 from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import speaks_of
 from orkeon.rules.query_traits import QueryTraits
@@ -125,9 +125,8 @@ def section_for(section: Section, crew: Crew, wish: str) -> Section:
 
 
 def voucher_of(derived: Derived, request: PlanRequest) -> Voucher | None:
-    language = request.brief.language
     if derived.is_vouched:
-        return Voucher("check", say(language, "planning.derivations_agree"))
+        return Voucher("check", translated(Wording("planning.derivations_agree"), request.brief.language))
     for reason in derived.objections:
         request.warn(Wording("planning.objection", reason=reason))
     if not derived.objections:

@@ -1,6 +1,11 @@
+import tomllib
+from pathlib import Path
+
 import pytest
 
 from orkeon.grammar.ir import Column, TableStep
+from orkeon.grammar.texts import texts
+from orkeon.rules import planning
 from orkeon.rules.planning import doubts, objections
 
 SALES = TableStep(
@@ -55,6 +60,30 @@ REVENUE = "SUM(quantity * unit_price)"
             "zero",
         ),
         ("Units sold", "SUM(quantity) FROM sales", "COUNT(quantity) FROM sales", "add them up"),
+        (
+            'Sales. Excluding State "cancelled"',
+            "* FROM sales WHERE state <> 'cancelled'",
+            "* FROM sales WHERE state = 'cancelled'",
+            "keeps only",
+        ),
+        (
+            'Sales. Including State "cancelled"',
+            "* FROM sales",
+            "* FROM sales WHERE state = 'cancelled'",
+            "keeps only",
+        ),
+        (
+            'Shipped sales. Including State "cancelled"',
+            "* FROM sales WHERE state IN ('shipped', 'cancelled')",
+            "* FROM sales WHERE state = 'shipped'",
+            "cancelled",
+        ),
+        (
+            'Shipped sales. Excluding State "cancelled"',
+            "* FROM sales WHERE state = 'shipped'",
+            "* FROM sales",
+            "shipped",
+        ),
         ("Ventes de mars", "* FROM sales WHERE month(day) = 3", "* FROM sales", "March"),
         (
             "Sales up to 31 March",
@@ -102,3 +131,8 @@ def test_a_word_that_the_data_does_not_explain_is_left_to_the_user(need, count):
 
 def test_a_query_that_only_copies_its_table_is_left_to_the_user():
     assert doubts("What moved?", [SALES], "SELECT * FROM sales")
+
+
+def test_each_rule_has_its_sentence():
+    rules = tomllib.loads(Path(planning.__file__).with_suffix(".toml").read_text("utf-8"))["rule"]
+    assert {rule["code"] for rule in rules} == set(texts("en", "objections"))

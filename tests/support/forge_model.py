@@ -42,7 +42,7 @@ def reading_of(request, **answers):
     fields = (schema_of(request) or {}).get("properties", {})
     if "Reply in one line of JSON" not in prompt_of(request):
         return None
-    usual = {"job": "write", "rows": "every row", "send": "", "action": "", "repeat": "no", "save_as": "no"}
+    usual = {"job": "write", "rows": "every row", "save_as": "no"}
     if "files" in fields:
         usual["files"] = fields["files"]["items"]["enum"][:1]
     return {name: (usual | answers).get(name, plainest(field)) for name, field in fields.items()}

@@ -31,22 +31,31 @@ def _on_texts(scope: Scope) -> Iterator[str]:
     for field in scope.typed("text"):
         values = field.column.values
         named = [value for value in values if scope.shapes.need.names_value(value)]
+        excluded = [value for value in named if _is_led("negative_word", field, value, scope)]
+        wanted = [value for value in named if value not in excluded]
+        # "Including part paid" widens a choice of values, and is none by itself.
+        if all(_is_led("including_word", field, value, scope) for value in wanted):
+            wanted = []
         # "Billable hours" names a column of yes and no, and none of its values.
         is_flag = len(values) <= _MOST_STATES and scope.is_named(field) and not scope.is_led(field)
-        for value in named or (values if is_flag and all(len(value) <= 5 for value in values) else ()):
-            signs = _signs_for(value, scope) if named else ["="]
-            yield from (f"{field.sql} {sign} {literal(value)}" for sign in signs)
-        for sign in _signs_for(named[0], scope) if named[1:] else ():
-            yield f"{field.sql} {'IN' if sign == '=' else 'NOT IN'} ({', '.join(map(literal, named))})"
+        if is_flag and not named and all(len(value) <= 5 for value in values):
+            yield from (f"{field.sql} = {literal(value)}" for value in values)
+        # In "no claim was refused", a denial may still bear on the value.
+        denied = [value for value in wanted if _follows_denial(value, scope)]
+        for sign, listing, own in (("=", "IN", wanted), ("<>", "NOT IN", [*excluded, *denied])):
+            yield from (f"{field.sql} {sign} {literal(value)}" for value in own)
+            if own[1:]:
+                yield f"{field.sql} {listing} ({', '.join(map(literal, own))})"
     for field in filter(scope.is_named, scope.typed("boolean")):
         yield from (f"{field.sql} = true", f"{field.sql} = false")
 
 
-def _signs_for(value: str, scope: Scope) -> list[str]:
-    need, denials = scope.shapes.need, phrases("negative_word")
-    if any(need.names(f"{word} {value}") for word in denials):
-        return ["<>"]
-    return ["=", "<>"] if any(need.after(word).names(value) for word in denials) else ["="]
+def _is_led(words: str, field: Field, value: str, scope: Scope) -> bool:
+    return any(scope.shapes.need.leads(word, field.column.name, value) for word in phrases(words))
+
+
+def _follows_denial(value: str, scope: Scope) -> bool:
+    return any(scope.shapes.need.after(word).names(value) for word in phrases("negative_word"))
 
 
 def _on_numbers(scope: Scope, products: list[str], has_groups: bool) -> Iterator[str]:
