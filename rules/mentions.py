@@ -9,19 +9,15 @@ from functools import cached_property, lru_cache
 from orkeon.grammar.dates import Day, find_dates, months_in
 from orkeon.grammar.languages import COMMON_WORDS
 from orkeon.grammar.numbers import numbers_in
-from orkeon.grammar.words import folded, words
+from orkeon.grammar.words import folded, stem, words
 
-_STEM = 6
 EVERYDAY_WORDS = frozenset(map(folded, COMMON_WORDS["en"] | COMMON_WORDS["fr"]))
 
 
 @lru_cache(4096)
 def stems(text: str) -> str:
     """The words of a text, each cut so that its plural and its feminine read the same."""
-    plain = words(text.replace("%", " percent "))
-    return " ".join(
-        word if len(word) <= 3 or word.isdigit() else word.rstrip("sxe")[:_STEM] for word in plain
-    )
+    return " ".join(map(stem, words(text.replace("%", " percent "))))
 
 
 @lru_cache(4096)

@@ -1,5 +1,6 @@
 """Changes to a planned query that make its result worth reading."""
 
+import re
 from contextlib import suppress
 
 from sqlglot import exp, parse_one, transpile
@@ -17,8 +18,19 @@ MOST_COLUMNS = 8
 
 
 def tidied(sql: str, shapes: Shapes) -> str:
+    """Models have read more of other databases' date functions, and may add a second query for a total."""
+    for dialect in ("duckdb", "mysql", "tsql"):
+        # sqlglot's function builders raise the built-in errors on arguments that they do not expect.
+        with suppress(SqlglotError, RecursionError, ValueError, LookupError, AttributeError, TypeError):
+            tidy = _tidy(transpile(sql, dialect, "duckdb")[0], shapes)
+            if not analyse(tidy, shapes.columns).faults:
+                return tidy
+    return sql
+
+
+def _tidy(sql: str, shapes: Shapes) -> str:
     """A list shows whole rows and all of them, a month has its year, and a total is left to the report."""
-    tree = parsed(Faults(sql := _in_our_dialect(sql, shapes)))
+    tree = parsed(Faults(sql))
     if not isinstance(tree, exp.Select):
         return sql
     _date_periods(tree)
@@ -79,22 +91,13 @@ def laid_out(tree: exp.Expr) -> str:
     return tree.sql("duckdb", pretty=True, max_text_width=100)
 
 
-def _in_our_dialect(sql: str, shapes: Shapes) -> str:
-    """Models have read more of other databases' date functions than of DuckDB's."""
-    if not analyse(sql, shapes.columns).faults:
-        return sql
-    for dialect in ("mysql", "tsql"):
-        with suppress(SqlglotError, RecursionError):
-            translated = "; ".join(transpile(sql, dialect, "duckdb"))
-            if not analyse(translated, shapes.columns).faults:
-                return translated
-    return sql
-
-
 def _date_periods(tree: exp.Select) -> None:
-    """Grouped by its number alone, a month would merge with that of another year."""
-    for part in list(tree.find_all(exp.Week, exp.Month, exp.Quarter, exp.Extract)):
+    """Each period in the one spelling that has its year, and that sorts in its order."""
+    for part in list(tree.find_all(exp.Week, exp.Month, exp.Quarter, exp.Extract, exp.TimeToStr)):
         period = part.name.lower() if isinstance(part, exp.Extract) else part.key
+        if isinstance(part, exp.TimeToStr):
+            codes = set(re.findall(r"%-?(\w)", part.args["format"].name)) - {"Y", "y"}
+            period = "month" if codes and codes <= {"m", "b", "B"} else ""
         if period in PERIOD_SQL and tree.args.get("group") and not part.find_ancestor(exp.Predicate):
             day = part.expression or part.this
             part.replace(parse_one(PERIOD_SQL[period].format(day.sql("duckdb")), read="duckdb"))
