@@ -16,7 +16,7 @@ from orkeon.studio.children import EVENTS, UNNAMED, Children, out_of_date
 from orkeon.studio.folders import located, no_files
 from orkeon.studio.glance import Glance, glance
 from orkeon.studio.known_teams import remember
-from orkeon.studio.team_actions import TeamActions, timing_options
+from orkeon.studio.team_actions import switch_schedule, timing_options
 
 # The decisions that start a trial. The others stop short of one.
 _AGAIN = ("retry", "refine")
@@ -106,7 +106,7 @@ class SessionActions:
         self._children.finish(slug, "promote", ["forge", "promote", EVENTS, *options, "--", slug])
         remember(folder)
         if on:
-            TeamActions(self._children).schedule(str(folder), on)
+            switch_schedule(self._children, folder, on=True)
 
     def pause(self, slug: str = UNNAMED) -> None:
         self._children.stop(slug)

@@ -1,11 +1,13 @@
 """What the page may ask of a team, and the command that each request becomes."""
 
+from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.steps import connections_named
+from orkeon.grammar.texts import Wording
 from orkeon.runtime.settings import load_settings
 from orkeon.studio.children import EVENTS, Children
 from orkeon.studio.folders import located
@@ -58,7 +60,7 @@ class TeamActions:
         self._children.finish(home, "place", ["forge", "place", EVENTS, *options, str(team)])
         remember(home)
         if on:
-            self.schedule(str(home), on)
+            switch_schedule(self._children, home, on=True)
         return str(home)
 
     def schedule(self, folder: str, on: bool, trusted: bool = False) -> None:
@@ -66,10 +68,14 @@ class TeamActions:
         if on:
             # Its launchers and its schedule's files may have been written on another computer.
             self._children.finish(team, "place", ["forge", "place", EVENTS, str(team)])
-            if not trusted and open_team(team).has_foreign_launcher():
-                raise OrkeonError("STUDIO-LAUNCHER-EDITED", f"the launchers of {team} are not Orkeon's own")
-        switch = "--on" if on else "--off"
-        self._children.finish(team, "schedule", ["schedule", EVENTS, "--quiet", switch, str(team)])
+        switch_schedule(self._children, team, on=on, trusted=trusted)
+
+
+def switch_schedule(children: Children, team: Path, *, on: bool, trusted: bool = False) -> None:
+    if on and not trusted and open_team(team).has_foreign_launcher():
+        raise OrkeonError("STUDIO-LAUNCHER-EDITED", Wording("setup.launcher_edited"))
+    arguments = ["schedule", EVENTS, "--quiet", "--on" if on else "--off", str(team)]
+    children.finish(("schedule", team), "schedule", arguments)
 
 
 def timing_options(schedule: str, send: list[Any]) -> list[str]:

@@ -75,7 +75,7 @@ def team_row(folder: Path, jobs: Callable[[], list[Job]] | None) -> dict[str, An
         row |= {name: last.get(name) for name in ("status", "time", "nothingNew", "unverified")}
         row |= {"title": record.title or folder.name, "schedule": record.schedule, "send": record.send}
         row |= {"read": record.workspace, "placeable": (folder / RECORD).is_file()}
-        if jobs and record.schedule:
+        if jobs:
             row["standing"] = standing(placement_of(folder), jobs())
     return row
 

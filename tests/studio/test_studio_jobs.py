@@ -188,7 +188,7 @@ def test_doubtful_items_stand_beside_their_source(model, studio, visit, folder, 
     french = visit(studio, "#session?slug=read-the-total-of-each-bill", locale="fr-FR")
     go_to(french, "Essayer")
     expect(french.locator(".recipe")).to_contain_text("Il est enregistré dans result.md")
-    expect(french.locator(".criteria .hint").first).to_contain_text("«")
+    expect(french.locator(".criteria .hint").first).to_contain_text("Aucun contrôle ne le couvre")
     french.close()
 
     go_to(page, "Compose")

@@ -35,7 +35,7 @@ export function placementDraft({ path, read = "", schedule, send, standing }, de
     day,
     time,
     // A schedule that is new to the team starts at once, and one that it has stays as it is.
-    on: standing ? null : true,
+    on: standing && schedule ? null : true,
     send: send.filter((name) => destinations.includes(name)),
   });
 }

@@ -13,7 +13,7 @@ function turn(on, trusted = false) {
 export const trustControl = () => button(t("schedule.trust"), () => turn(true, true), "small");
 
 export function scheduleSwitch({ schedule: when, standing }) {
-  if (!standing) return null;
+  if (!standing || (!when && standing === "off")) return null;
   return notice(
     `switch.${standing === "on" ? "good" : "warn"}`,
     h(
@@ -22,7 +22,7 @@ export function scheduleSwitch({ schedule: when, standing }) {
       h("p", t(`schedule.${standing}.text`, { when: schedule(when) })),
     ),
     actions(
-      standing !== "on" && button(t(`schedule.${standing}.mend`), () => turn(true), "small.primary"),
+      when && standing !== "on" && button(t(`schedule.${standing}.mend`), () => turn(true), "small.primary"),
       standing !== "off" && button(t("schedule.stop"), () => turn(false), "small"),
     ),
   );
