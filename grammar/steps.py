@@ -114,3 +114,7 @@ def each_columns(given: Sequence[Column], fields: Sequence[Column]) -> tuple[Col
     is_read = {"source", "text"} <= names or {"sender", "subject", "attachments"} <= names
     dropped = {"text", "doubt"} if is_read else {"doubt"}
     return (*(column for column in given if column.name not in dropped), *fields, DOUBT)
+
+
+def remembers(crew: Crew) -> bool:
+    return bool(crew.watch) or any(isinstance(step, TableStep) and gives_news(step) for step in crew.steps)

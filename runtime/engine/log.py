@@ -8,10 +8,10 @@ from attrs import field, frozen
 
 from orkeon.grammar.ir import ReportStep
 from orkeon.runtime.data.values import Document, Table, Text, Value
-from orkeon.runtime.steps.memory import Memory
 from orkeon.runtime.steps.step_log import Excerpt, StepLog, Usage
 
 if TYPE_CHECKING:
+    from orkeon.runtime.steps.memory import Memory
     from orkeon.runtime.steps.report import Note
 
 __all__ = ["Excerpt", "ReportLog", "RunLog", "StepLog", "Usage"]
@@ -69,7 +69,7 @@ class RunLog:
     news: Mapping[str, int] = field(factory=dict)
     duration_ms: int = 0
     # What the team should remember if this run is kept. None: its memory stays as it is.
-    memory: Memory | None = None
+    memory: "Memory | None" = None
 
     @property
     def success(self) -> bool:

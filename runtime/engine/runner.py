@@ -32,7 +32,7 @@ _MODULES = {
 }
 
 
-@define
+@define(eq=False, repr=False)
 class Runner:
     run: Run
     # Each after those that it reads.

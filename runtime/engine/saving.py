@@ -11,6 +11,7 @@ from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.storing import from_data, to_data
 from orkeon.runtime.data.values import Table, Text, Value
 from orkeon.runtime.engine.log import ReportLog, RunLog
+from orkeon.runtime.steps.memory import Memory
 from orkeon.runtime.steps.report import Note
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def _converter() -> "Converter":
         lambda kind: kind in values, lambda data, _: data and from_data(data)
     )
     for log in (ReportLog, RunLog):
-        resolve_types(log, localns={"Note": Note})
+        resolve_types(log, localns={"Note": Note, "Memory": Memory})
     for kind in (Section, ReportStep):
         omitted: Any = {"spans": override(omit=True)}
         converter.register_unstructure_hook(kind, make_dict_unstructure_fn(kind, converter, **omitted))

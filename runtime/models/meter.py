@@ -17,7 +17,7 @@ class BudgetExhausted(OrkeonError):
         super().__init__("FORGE-BUDGET-EXHAUSTED", message, Exit.NOT_CONFORMING)
 
 
-@define
+@define(eq=False, repr=False)
 class Meter:
     """What was spent, against limits where 0 means none. Several models may share one."""
 

@@ -13,7 +13,6 @@ from orkeon.driver.transaction import apply, commit, updating
 from orkeon.grammar.errors import Exit, OrkeonError, system_cause
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.engine.log import RunLog
-from orkeon.runtime.service.audiences import noted
 from orkeon.runtime.service.run_report import Report
 from orkeon.runtime.service.state import (
     HISTORY,
@@ -57,6 +56,8 @@ def keep(report: Report) -> None:
             files: Files = {str(real): results[path] for path, real in report.deliverables.items()}
             files |= _dated_copy(report, report.team, results)
             if good and report.memory and report.request:
+                from orkeon.runtime.service.audiences import noted
+
                 state = noted(report.team, report.memory_file, report.request)
                 state[report.memory_file] = report.memory
                 files |= {str(unlinked(report.team, path)): data for path, data in state.items()}

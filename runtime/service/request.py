@@ -21,11 +21,11 @@ from orkeon.runtime.models.meter import Meter, Metered
 from orkeon.runtime.sandbox.mounts import Mount, Mounts
 from orkeon.runtime.settings import Settings
 from orkeon.runtime.steps.job import Job
-from orkeon.runtime.steps.memory import Memory
 from orkeon.runtime.tools.policy import Policy
 
 if TYPE_CHECKING:
     from orkeon.runtime.grading.verdict import Voucher
+    from orkeon.runtime.steps.memory import Memory
 
 
 @frozen
@@ -54,7 +54,7 @@ class RunRequest:
     max_seconds: int | None = None
     voucher: "Voucher | None" = None
     team: Path | None = None
-    memory: Memory | None = None
+    memory: "Memory | None" = None
     accept_removals: bool = False
     unattended: bool = False
     # The folder where `each` keeps its answers.
@@ -77,11 +77,6 @@ def with_variables(request: RunRequest, variables: Mapping[str, str]) -> RunRequ
     given = (*request.variables.items(), *variables.items())
     pairs = {name.casefold(): (name, value) for name, value in given}
     return evolve(request, variables=dict(pairs.values()))
-
-
-def anywhere(memory: Memory) -> Memory:
-    """The memory, for whoever runs the team and wherever its sources now are."""
-    return Memory(tuple(evolve(one, source=evolve(one.source, places=())) for one in memory.snapshots))
 
 
 def capped(model: Model, request: RunRequest, settings: Settings, emit: Emit = silent) -> Model:

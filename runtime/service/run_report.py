@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from orkeon.runtime.service.batch_summary import Summary
 
 
-@define
+@define(eq=False, repr=False)
 class Report:
     time: str
     id: str = field(factory=lambda: os.urandom(6).hex())

@@ -51,7 +51,7 @@ class Run:
     output_roots: Collection[str]
 
 
-@define
+@define(eq=False, repr=False)
 class StepContext:
     """The run as one step uses it: every call is counted against that step. Safe across threads."""
 

@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attrs import field, frozen
 
 from orkeon.runtime.sandbox.mounts import Mounts
-from orkeon.runtime.steps.memory import Memory
 from orkeon.runtime.tools.policy import Policy
+
+if TYPE_CHECKING:
+    from orkeon.runtime.steps.memory import Memory
 
 
 @frozen
@@ -21,7 +24,7 @@ class Job:
     # Where a deliverable's `schemaPath` is looked up.
     crew_folder: Path | None = None
     # What the team has already reported. None: there is no team, so everything is new.
-    memory: Memory | None = None
+    memory: "Memory | None" = None
     temperature: float = 0.0
     # The brief's inputs. A task that uses one needs its value; any other `{word}` is plain text.
     declared: tuple[str, ...] = ()

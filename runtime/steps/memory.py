@@ -6,9 +6,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from orkeon.grammar.ir import Crew, TableStep
 from orkeon.grammar.json.stored import Format
-from orkeon.grammar.steps import gives_news
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.values import Document, Grid, Table
 from orkeon.runtime.steps.snapshot import Snapshot, Source, snapshot_of
@@ -51,8 +49,9 @@ class Memory:
         return evolve(self, snapshots=(*kept, *(new for new in snapshots if new.tables or new.lines)))
 
 
-def remembers(crew: Crew) -> bool:
-    return bool(crew.watch) or any(isinstance(step, TableStep) and gives_news(step) for step in crew.steps)
+def anywhere(memory: Memory) -> Memory:
+    """The memory, for whoever runs the team and wherever its sources now are."""
+    return Memory(tuple(evolve(one, source=evolve(one.source, places=())) for one in memory.snapshots))
 
 
 def memory_bytes(memory: Memory) -> bytes:

@@ -19,6 +19,7 @@ LIBRARIES = "babel bs4 cattrs chardet duckdb filelock markdown_it openpyxl psuti
 OWN = """
     forge studio grammar.checks grammar.phrases grammar.sql rules.query_facts runtime.data.capping
     runtime.grading runtime.models.recording runtime.service.batch_summary runtime.steps.report
+    runtime.steps.memory
 """
 
 

@@ -7,15 +7,16 @@ from orkeon.compiler.backends.team import team_roots
 from orkeon.driver.transaction import commit
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.paths import CREW, OUTPUT, WORKSPACE
+from orkeon.grammar.steps import remembers
 from orkeon.grammar.texts import say
 from orkeon.runtime.events import Emit, silent
 from orkeon.runtime.sandbox.mounts import Mount
 from orkeon.runtime.service.cases.case_files import BEFORE, EXPECTED, Case, answer_of
 from orkeon.runtime.service.cases.comparing import compare
 from orkeon.runtime.service.execution import Connect, Outcome, carry_out
-from orkeon.runtime.service.request import RunRequest, anywhere, with_variables
+from orkeon.runtime.service.request import RunRequest, with_variables
 from orkeon.runtime.settings import Settings
-from orkeon.runtime.steps.memory import Memory, remembers
+from orkeon.runtime.steps.memory import Memory, anywhere
 
 
 @frozen

@@ -54,7 +54,7 @@ class Exchange:
     remark: str = ""
 
 
-@define
+@define(eq=False, repr=False)
 class Conversation:
     work: Assignment
     context: StepContext

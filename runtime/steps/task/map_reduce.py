@@ -62,7 +62,7 @@ class Part:
     itemised: bool
 
 
-@define
+@define(eq=False, repr=False)
 class MapReduce:
     work: Assignment
     context: StepContext

@@ -34,7 +34,7 @@ def changes_nothing(tool: str) -> bool:
     return tool == QUERY or only_reads(tool)
 
 
-@define
+@define(eq=False, repr=False)
 class TaskInputs:
     context: StepContext
     tools: Collection[str]
