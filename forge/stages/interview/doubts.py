@@ -1,6 +1,7 @@
-"""The questions that a job's own data raises. Code lists the values, and the model says which count."""
+"""The questions that a job's own data raises. Code lists the values, and the model picks among them."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from orkeon.forge.asking import choice
@@ -12,9 +13,9 @@ from orkeon.forge.survey import TABULAR, Survey
 from orkeon.forge.vocabulary import means
 from orkeon.grammar.ir import Brief
 from orkeon.grammar.texts import Wording, say, translated
+from orkeon.grammar.words import folded
 from orkeon.rules.catalogue import suffix
 from orkeon.rules.mentions import Mentions
-from orkeon.rules.planning import speaks_of
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.models.base import Model
 
@@ -26,9 +27,6 @@ def doubts(brief: Brief, survey: Survey, model: Model) -> list[Question]:
         return []
     tables = (table for path in brief.files if suffix(path) in TABULAR for table in tables_of(path, survey))
     columns = dict(islice((column for table in tables for column in _categories(table)), _MOST_COLUMNS))
-    listed = "\n".join(f"{heading}: {', '.join(values)}" for heading, values in columns.items())
-    column = fill_in(model, "doubts", {"state": choice([*columns, "none"])}, listed).get("state", "")
-    doubted = _doubted(brief.goal, column, columns[column], model) if column in columns else ()
     options = [say(brief.language, "interview.count_them"), say(brief.language, "interview.leave_them")]
     return [
         Question(
@@ -38,7 +36,7 @@ def doubts(brief: Brief, survey: Survey, model: Model) -> list[Question]:
             options,
             about=[column, value],
         )
-        for number, value in enumerate(islice(doubted, _MOST))
+        for number, (column, value) in enumerate(islice(_doubted(brief.goal, columns, model), _MOST))
     ]
 
 
@@ -54,28 +52,42 @@ def ruling(question: Question, answer: str, language: str) -> str:
     return " ".join(f"{column} {value}: {answer}".split())
 
 
-def _doubted(goal: str, column: str, values: list[str], model: Model) -> Iterator[str]:
-    """The values on which the model's sense of the need departs from its letter, which a query follows."""
+def _doubted(goal: str, columns: Mapping[str, list[str]], model: Model) -> Iterator[tuple[str, str]]:
     wording = Mentions(goal)
-    named = [value for value in values if wording.names(value)]
-    # With "by status" every value has its own line.
-    if not named and wording.names(column):
-        return
-    by_letter = "yes" if not named or speaks_of(wording.without(named), "negative_word") else "no"
-    for value in values:
-        if value not in named:
-            fields = {"counts": choice(["yes", "no", "maybe"])}
-            if (
-                fill_in(model, "doubts", fields, f"Request: {goal}\n{column}: {value}?")["counts"]
-                != by_letter
-            ):
-                yield value
+    unspoken = {}
+    for column, values in columns.items():
+        if named := [value for value in values if wording.names(value)]:
+            yield from ((column, value) for value in _borderline(named, values, model))
+        elif not wording.names(column):  # with "by status", every value has its own line
+            unspoken[column] = values
+    listed = "\n".join(f"{column}: {', '.join(sorted(values))}" for column, values in unspoken.items())
+    state = fill_in(model, "doubts", {"state": choice([*unspoken, "none"])}, listed).get("state", "")
+    # The commonest state is the ordinary one.
+    yield from ((state, value) for value in unspoken.get(state, [])[1:])
+
+
+def _borderline(named: list[str], values: list[str], model: Model) -> list[str]:
+    """Beside "Unpaid", "Paid" is the plain opposite, "Part paid" is in between, and the model weighs the rest."""
+    asked = folded(named[0])
+    others = [value for value in values if value not in named]
+    opposites = [
+        value
+        for value in others
+        if asked.endswith(folded(value)) or (folded(value).endswith(asked) and " " not in value)
+    ]
+    others = [value for value in others if value not in opposites]
+    between = [value for value in others if any(Mentions(value).names(end) for end in (asked, *opposites))]
+    rest = [value for value in others if value not in between] if len(values) > 2 else []
+    shown = f"{named[0]}, or also: {', '.join(rest)}?"
+    picked = fill_in(model, "doubts", {"borderline": choice([*rest, "none"])}, shown).get("borderline")
+    return [*between, *(value for value in rest if value == picked)]
 
 
 def _categories(table: Table) -> Iterator[tuple[str, list[str]]]:
-    """By heading, the values of each column that has only a few."""
+    """By heading, the values of each column that has only a few, commonest first."""
     rows = list(islice(table.rows, _SAMPLED_ROWS))
     for at, column in enumerate(table.columns):
-        values = sorted({str(row[at]) for row in rows if row[at]}) if column.type == "text" else []
+        uses = Counter(str(row[at]) for row in rows if row[at] and column.type == "text")
+        values = [value for value, _ in uses.most_common()]
         if 1 < len(values) <= min(_MOST_VALUES, len(rows) - 1) and max(map(len, values)) <= _LONGEST_VALUE:
             yield column.heading or column.name, values

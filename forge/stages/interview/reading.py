@@ -1,5 +1,6 @@
 """One typed reading of a need. Code offers the choices, the model picks, and code checks what it picked."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from attrs import frozen
@@ -11,10 +12,12 @@ from orkeon.forge.stages.interview.file_names import named_in
 from orkeon.forge.stages.interview.parts import FORMATS, Parts, named_formats, read_parts
 from orkeon.forge.stages.interview.questioning import fill_in
 from orkeon.forge.stages.interview.sources import Source, free_text, tables_of
-from orkeon.forge.survey import TABULAR, Survey
+from orkeon.forge.survey import DOCUMENTS, TABULAR, Survey
 from orkeon.grammar.ir import JobKind
 from orkeon.grammar.paths import WORKSPACE, urls
 from orkeon.rules.catalogue import suffix
+from orkeon.rules.mentions import Mentions
+from orkeon.rules.planning import speaks_of
 from orkeon.runtime.models.base import Model
 
 __all__ = ["FORMATS", "Reading", "fitting_job", "named_formats", "read_need"]
@@ -63,6 +66,8 @@ def read_need(
         settled = chosen(borne_out(picked, sources, named) if small else picked, named)
     paths = tuple(path for path in settled if path != NO_MAILBOX)
     job = JOBS[answer.get("job", "write")]
+    if small:
+        job = _as_worded(job, work, paths, survey)
     if job == "writing" and parts.output_format in ("csv", "xlsx") and len(paths) == 1:
         job = "each"
     missing = tuple(name for name in named.absent if name != parts.saved_as)
@@ -92,6 +97,16 @@ def fitting_job(job: JobKind, files: Sequence[str], survey: Survey) -> JobKind:
     # Two editions of one table, both at hand, are compared with each other and not with a past run.
     is_pair = len(files) == len(tables) == 2 and tables[0].names == tables[1].names
     return "query" if job == "changes" and is_pair else job
+
+
+def _as_worded(job: JobKind, work: str, files: Sequence[str], survey: Survey) -> JobKind:
+    """A small model watches a document when asked about it, and queries a series when asked what moved."""
+    wants_news = speaks_of(Mentions(work), "news_word", "new_word")
+    are_texts = bool(files) and all(survey.within(path) == (path,) and suffix(path) in DOCUMENTS - TABULAR for path in files)
+    if job == "changes" and are_texts and not wants_news:
+        return "writing"
+    is_series = len(files) == 1 and "*" in files[0]
+    return "changes" if job == "query" and is_series and speaks_of(Mentions(work), "news_word") and not re.search(r"\d", work) else job
 
 
 def _jobs(need: str, sources: Sequence[Source]) -> list[str]:
