@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 from orkeon.grammar.ir import Column, QueryStep, TableStep
@@ -40,6 +41,7 @@ def query_uses(subject: Subject) -> Rows:
             "order": query.ordered_columns(),
             "figure": query.aggregated_columns(),
             "count": query.aggregated_alone("count"),
+            "average": query.aggregated_alone("average"),
             "sum": query.aggregated_alone("sum"),
             "extreme": query.aggregated_alone("lowest") | query.aggregated_alone("highest"),
         }
@@ -139,6 +141,16 @@ def brief_names_table(subject: Subject) -> Rows:
         for step in _tables(subject)
         if _need(subject).names(step.key) and stems(step.key) not in columns
     ]
+
+
+@FACTS.declare("Column", "Rival")
+def amount_has_rival(subject: Subject) -> Rows:
+    """A table has two columns of amounts, and the brief holds no word that only the first has in its name."""
+    for table in _tables(subject):
+        amounts = [column.name for column in table.columns if column.type == "decimal"]
+        for name, rival in permutations(amounts, 2):
+            if not any(map(_need(subject).names, set(words(name)) - set(words(rival)) or [name])):
+                yield name, rival
 
 
 @FACTS.declare("Word", "Column", given=1)

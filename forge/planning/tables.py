@@ -54,8 +54,7 @@ def query_steps(request: PlanRequest, inputs: Sequence[Input]) -> tuple[tuple[St
     """The tables that the derived query reads, any balance that it takes from them, and then the query."""
     deriver = _deriver(request, inputs)
     if balance := balance_in(deriver.shapes, request.brief.language, request.today):
-        tables = {**deriver.shapes.tables, balance.join.one: balance.table}
-        deriver = evolve(deriver, shapes=Shapes(tables, request.need))
+        deriver = evolve(deriver, shapes=balance.within(deriver.shapes))
     derived = deriver.derive()
     queries = [QueryStep(free_key("answer", [item.step.key for item in inputs]), derived.sql)]
     if balance and balance.is_used_by(derived.sql):

@@ -136,3 +136,9 @@ def test_a_query_that_only_copies_its_table_is_left_to_the_user():
 def test_each_rule_has_its_sentence():
     rules = tomllib.loads(Path(planning.__file__).with_suffix(".toml").read_text("utf-8"))["rule"]
     assert {rule["code"] for rule in rules} == set(texts("en", "objections"))
+
+
+@pytest.mark.parametrize(("need", "count"), [("Total of the bank", 1), ("Total of the bank's debits", 0)])
+def test_an_amount_that_the_need_does_not_single_out_is_left_to_the_user(need, count):
+    bank = TableStep("bank", "", columns=(Column("debit", "decimal"), Column("credit", "decimal")))
+    assert len(doubts(need, [bank], "SELECT SUM(debit) FROM bank")) == count

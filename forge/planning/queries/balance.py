@@ -8,10 +8,13 @@ from itertools import product
 from attrs import evolve, frozen
 from sqlglot import exp, parse_one
 
+from orkeon.forge.planning.queries.conditions import PERIODS
 from orkeon.forge.planning.queries.shapes import Join, Shapes
 from orkeon.forge.planning.queries.tidying import laid_out
 from orkeon.grammar.ir import QueryStep
 from orkeon.grammar.texts import say
+from orkeon.grammar.words import words
+from orkeon.rules.planning import speaks_of
 from orkeon.rules.query_traits import QueryTraits
 from orkeon.runtime.data.query import run_query
 from orkeon.runtime.data.values import Cell, Table
@@ -23,6 +26,21 @@ class Balance:
     step: QueryStep
     # The settled table, with two more columns: what was set against each row, and what is left.
     table: Table
+
+    def within(self, shapes: Shapes) -> Shapes:
+        """Shown the parts beside their total, a small model joins them again and counts them twice."""
+        need = shapes.need
+        tables = {**shapes.tables, self.join.one: self.table}
+        others = (column for column in shapes.columns[self.join.many] if column.type == "text")
+        is_named = any(need.names(name) for column in others for name in (column.name, *column.values))
+        is_dated = need.months or speaks_of(
+            need, "today_word", *(f"{unit}_name" for unit in ("day", *PERIODS))
+        )
+        first, second = (need.place_of(words(name)) for name in (self.join.many, self.join.one))
+        is_subject = first is not None and (second is None or first < second)
+        if not (is_named or is_dated or is_subject):
+            del tables[self.join.many]
+        return Shapes(tables, need.text, self.table.names[-2:])
 
     def is_used_by(self, sql: str) -> bool:
         return not QueryTraits(sql).columns().isdisjoint(self.table.names[-2:])

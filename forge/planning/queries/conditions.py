@@ -19,6 +19,8 @@ _MOST_STATES = 5
 def conditions(scope: Scope, products: list[str], *, has_groups: bool) -> dict[str, str]:
     """What the model may answer, and its SQL."""
     plain = [*_on_texts(scope), *_on_numbers(scope, products, has_groups), *_on_percentages(scope)]
+    if not has_groups:
+        plain += [f"{name} {sign} 0" for name in scope.shapes.balances for sign in ("=", ">", "<>")]
     found = {sql: sql for sql in plain} | dict(_on_dates(scope))
     for field in scope.fields if scope.says("negative_word", "empty_word") else ():
         if None in scope.shapes.cells(field.table, field.column.name):

@@ -37,8 +37,9 @@ def literal(text: str) -> str:
 
 
 class Shapes:
-    def __init__(self, tables: Mapping[str, Table], need: str) -> None:
-        self.tables = tables
+    def __init__(self, tables: Mapping[str, Table], need: str, balances: tuple[str, ...] = ()) -> None:
+        """`balances` are the columns that code added, of which it matters whether they are zero."""
+        self.tables, self.balances = tables, balances
         self.need = Mentions(need)
         self._rows = {name: table.rows[:PROFILED_ROWS] for name, table in tables.items()}
 

@@ -169,7 +169,7 @@ def test_part_payments_give_each_invoice_a_balance(plan, model, tmp_path):
         ("F-5", "10.00"),
     ]
     sql = "SELECT * FROM invoices WHERE invoice_no NOT IN (SELECT invoice_ref FROM payments)"
-    events = plan("Invoices that are not settled", sql, {"from": "invoices without payments"}, **both)
+    events = plan("Invoices not settled this year", sql, {"from": "invoices without payments"}, **both)
     assert recipe_row(events)["result"] == "unverified"
     assert any("only partly" in warning["message"] for warning in events.all("warning"))
 
