@@ -67,6 +67,7 @@ class ForgeView:
 
     def _on_session_started(self, event: Event) -> None:
         self._session, self._language = event, event["language"]
+        self._progress.show(event)
         self._print([self._field("session", event["slug"]), self._field("folder", event["read"])], err=True)
         self._tell_models()
 

@@ -13,7 +13,7 @@ from orkeon.forge.user import DECISIONS, Decision
 from orkeon.forge.vouching import vouching
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import Program
-from orkeon.grammar.texts import Wording, say
+from orkeon.grammar.texts import Wording, translated
 from orkeon.runtime.grading.grade import advice_on_criteria, can_improve
 from orkeon.runtime.grading.verdict import RECIPE, Verdict, Voucher, from_json
 
@@ -123,7 +123,7 @@ def _carry_out(decision: Decision, verdict: Verdict, forge: ForgeContext) -> Non
 
 
 def _confirm_recipe(session: Session) -> None:
-    voucher = Voucher("user", say(session.record.language, "forge.confirmed"))
+    voucher = Voucher("user", translated(Wording("forge.confirmed"), session.record.language))
     tried = session.load().runnable if session.verdict() else None
     if tried:
         with session.moving(Trigger.RECIPE_CONFIRMED, vouching(tried, voucher)) as record:

@@ -1,5 +1,5 @@
 arguments: ['Total the paid invoices every Friday at 5pm, as an Excel file']
-reading: {job: calculate, state: Status, counts: maybe}
+reading: {job: calculate}
 typed: |
   No
   Mr. Ames is left out
@@ -177,81 +177,6 @@ prompts: |
   - lease.txt: "Lease of the workshop at"
   Request: Total the paid invoices as an Excel file
   {"job": {"type": "string", "enum": ["calculate", "watch", "extract", "write"]}, "files": {"type": "array", "items": {"type": "string", "enum": ["invoices.csv", "lease.txt"]}, "maxItems": 2}}
-
-  Look at a table before an office request is done. Reply in one line of JSON.
-  state: the column that says how far each row has got or how it ended, or "none". Names, places, kinds and levels are not states.
-  counts: whether the request takes in rows with the value asked about: "yes", "no", or "maybe" if its author must be asked.
-
-  branch: North, South
-  progress: Out, Returned, Lost
-  {"state": "progress"}
-  agence: Centre, Gare
-  support: Livre, DVD
-  {"state": "none"}
-  urgency: High, Low
-  method: Card, Cash
-  {"state": "none"}
-  Request: List the loans that are out
-  progress: Returned?
-  {"counts": "no"}
-  Request: List the loans that are out
-  progress: Lost?
-  {"counts": "maybe"}
-  Request: Total des frais par agence
-  suivi: Perçu?
-  {"counts": "yes"}
-  Request: Total des frais par agence
-  suivi: Remboursé?
-  {"counts": "maybe"}
-  Request: Which fines are unsettled?
-  outcome: Settled?
-  {"counts": "no"}
-  Request: Fees taken per month
-  outcome: Completed?
-  {"counts": "yes"}
-  Request: Les amendes dues
-  suivi: Acompte versé?
-  {"counts": "maybe"}
-  Status: Paid, Part paid
-  {"state": {"type": "string", "enum": ["Status", "none"]}}
-
-  Look at a table before an office request is done. Reply in one line of JSON.
-  state: the column that says how far each row has got or how it ended, or "none". Names, places, kinds and levels are not states.
-  counts: whether the request takes in rows with the value asked about: "yes", "no", or "maybe" if its author must be asked.
-
-  branch: North, South
-  progress: Out, Returned, Lost
-  {"state": "progress"}
-  agence: Centre, Gare
-  support: Livre, DVD
-  {"state": "none"}
-  urgency: High, Low
-  method: Card, Cash
-  {"state": "none"}
-  Request: List the loans that are out
-  progress: Returned?
-  {"counts": "no"}
-  Request: List the loans that are out
-  progress: Lost?
-  {"counts": "maybe"}
-  Request: Total des frais par agence
-  suivi: Perçu?
-  {"counts": "yes"}
-  Request: Total des frais par agence
-  suivi: Remboursé?
-  {"counts": "maybe"}
-  Request: Which fines are unsettled?
-  outcome: Settled?
-  {"counts": "no"}
-  Request: Fees taken per month
-  outcome: Completed?
-  {"counts": "yes"}
-  Request: Les amendes dues
-  suivi: Acompte versé?
-  {"counts": "maybe"}
-  Request: Total the paid invoices every Friday at 5pm, as an Excel file
-  Status: Part paid?
-  {"counts": {"type": "string", "enum": ["yes", "no", "maybe"]}}
 
   A person was asked what else a report must be or contain. Reply in one line of JSON.
   is: "rule" if it says anything about the report, "finished" if they agree or have nothing to add, "more" if they only announce something.

@@ -42,7 +42,7 @@ def test_the_prompts_and_the_terminal_are_as_pinned(golden, office, orkeon, mode
 def test_the_manual_shows_a_brief_as_the_terminal_does(office, orkeon, model, pytestconfig):
     play(model, job="calculate")
     need = "List the unpaid invoices every Monday, oldest first"
-    shown = orkeon("forge", need, "--read", "in", stdin="no\n").stdout
+    shown = orkeon("forge", need, "--read", "in", stdin="yes\nno\n").stdout
 
     def brief():
         yield f"```text\n{shown[shown.index('Brief') :].partition(chr(10) * 2)[0]}\n```"

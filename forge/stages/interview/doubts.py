@@ -56,7 +56,9 @@ def _doubted(goal: str, columns: Mapping[str, list[str]], model: Model) -> Itera
     wording = Mentions(goal)
     unspoken = {}
     for column, values in columns.items():
-        if named := [value for value in values if wording.names(value)]:
+        # "Unpaid" speaks of the value "Paid" too.
+        negated = [value for value in values if len(value) > 3 and f"{folded(value)} " in f"{folded(goal)} "]
+        if named := [value for value in values if wording.names(value)] or negated:
             yield from ((column, value) for value in _borderline(named, values, model))
         elif not wording.names(column):  # with "by status", every value has its own line
             unspoken[column] = values
@@ -67,7 +69,7 @@ def _doubted(goal: str, columns: Mapping[str, list[str]], model: Model) -> Itera
 
 
 def _borderline(named: list[str], values: list[str], model: Model) -> list[str]:
-    """Beside "Unpaid", "Paid" is the plain opposite, "Part paid" is in between, and the model weighs the rest."""
+    """Beside "Unpaid", "Paid" is the opposite, "Part paid" is between, and the model weighs the rest."""
     asked = folded(named[0])
     others = [value for value in values if value not in named]
     opposites = [

@@ -35,7 +35,6 @@ def read_goal(draft: Draft, forge: ForgeContext, files: Sequence[str] | None = N
         job=reading.job,
         files=reading.files,
         inputs=(*brief.inputs, *(Input(n) for n in placeholders(brief.goal) if n.casefold() not in known)),
-        acceptance=tuple(item for item in brief.acceptance if item.statement not in draft.quoted),
     )
     parts = reading.parts
     if parts.output_format != "markdown" or not brief.output_format:
@@ -45,6 +44,8 @@ def read_goal(draft: Draft, forge: ForgeContext, files: Sequence[str] | None = N
     if parts.sending:
         brief = evolve(brief, destination=_destination(parts, forge))
     musts = quoted_musts(parts.rules, brief, survey)
+    unsaid = set(draft.quoted) - {must.statement for must in musts}
+    brief = evolve(brief, acceptance=tuple(item for item in brief.acceptance if item.statement not in unsaid))
     draft.brief, draft.quoted = with_criteria(brief, musts), [must.statement for must in musts]
     draft.asides, draft.beyond = list(parts.asides), list(_beyond(reading, draft.brief, forge))
     follow(draft, forge)

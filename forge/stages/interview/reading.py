@@ -1,6 +1,5 @@
 """One typed reading of a need. Code offers the choices, the model picks, and code checks what it picked."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from attrs import frozen
@@ -9,7 +8,7 @@ from orkeon.forge.asking import choice, choices
 from orkeon.forge.stages.interview.choosing import NO_MAILBOX, beyond_doubt, borne_out, candidates, chosen
 from orkeon.forge.stages.interview.clauses import clauses, without
 from orkeon.forge.stages.interview.file_names import named_in
-from orkeon.forge.stages.interview.parts import FORMATS, Parts, named_formats, read_parts
+from orkeon.forge.stages.interview.parts import Parts, read_parts
 from orkeon.forge.stages.interview.questioning import fill_in
 from orkeon.forge.stages.interview.sources import Source, free_text, tables_of
 from orkeon.forge.survey import DOCUMENTS, TABULAR, Survey
@@ -19,8 +18,6 @@ from orkeon.rules.catalogue import suffix
 from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import speaks_of
 from orkeon.runtime.models.base import Model
-
-__all__ = ["FORMATS", "Reading", "fitting_job", "named_formats", "read_need"]
 
 # A small model chooses better among verbs than among the IR's names.
 JOBS: Mapping[str, JobKind] = {
@@ -66,8 +63,8 @@ def read_need(
         settled = chosen(borne_out(picked, sources, named) if small else picked, named)
     paths = tuple(path for path in settled if path != NO_MAILBOX)
     job = JOBS[answer.get("job", "write")]
-    if small:
-        job = _as_worded(job, work, paths, survey)
+    if small and job == "changes" and _asks_about_documents(work, paths):
+        job = "writing"
     if job == "writing" and parts.output_format in ("csv", "xlsx") and len(paths) == 1:
         job = "each"
     missing = tuple(name for name in named.absent if name != parts.saved_as)
@@ -99,14 +96,10 @@ def fitting_job(job: JobKind, files: Sequence[str], survey: Survey) -> JobKind:
     return "query" if job == "changes" and is_pair else job
 
 
-def _as_worded(job: JobKind, work: str, files: Sequence[str], survey: Survey) -> JobKind:
-    """A small model watches a document when asked about it, and queries a series when asked what moved."""
-    wants_news = speaks_of(Mentions(work), "news_word", "new_word")
-    are_texts = bool(files) and all(survey.within(path) == (path,) and suffix(path) in DOCUMENTS - TABULAR for path in files)
-    if job == "changes" and are_texts and not wants_news:
-        return "writing"
-    is_series = len(files) == 1 and "*" in files[0]
-    return "changes" if job == "query" and is_series and speaks_of(Mentions(work), "news_word") and not re.search(r"\d", work) else job
+def _asks_about_documents(work: str, files: Sequence[str]) -> bool:
+    """A small model takes a question on a document for a wish to watch it."""
+    are_documents = all("*" not in path and suffix(path) in DOCUMENTS - TABULAR for path in files)
+    return bool(files) and are_documents and not speaks_of(Mentions(work), "news_word", "new_word")
 
 
 def _jobs(need: str, sources: Sequence[Source]) -> list[str]:

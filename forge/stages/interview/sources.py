@@ -13,7 +13,7 @@ from orkeon.grammar.languages import likeliest
 from orkeon.grammar.paths import WORKSPACE
 from orkeon.grammar.steps import is_mail
 from orkeon.grammar.texts import LANGUAGES
-from orkeon.grammar.words import words
+from orkeon.grammar.words import stem, words
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.data.values import Table
 
@@ -140,7 +140,7 @@ def stems(text: str) -> set[str]:
         word for word in words(text) if f".{word}" not in DOCUMENTS and (len(word) > 2 or word.isdecimal())
     ]
     common = likeliest(said, LANGUAGES).common
-    return {word.rstrip("sx")[:6] for word in said if word not in common}
+    return {stem(word) for word in said if word not in common}
 
 
 def _by_series(paths: Sequence[str], survey: Survey) -> Iterator[Source]:
@@ -148,20 +148,20 @@ def _by_series(paths: Sequence[str], survey: Survey) -> Iterator[Source]:
     for path in paths:
         pure = PurePosixPath(path)
         series[f"{pure.parent}/{_SERIAL.sub('', pure.stem)}", pure.suffix].append(path)
-    for (stem, ending), members in series.items():
+    for (prefix, ending), members in series.items():
         is_table = ending.lower() in TABULAR
         is_dated = any(_DAY.search(PurePosixPath(path).stem) for path in members)
         grows = (is_table and is_dated) or len(members) >= _LONG_SERIES[is_table]
-        if grows and (pattern := _pattern(stem, ending, members, survey)):
+        if grows and (pattern := _pattern(prefix, ending, members, survey)):
             yield Source(pattern, tuple(members))
         else:
             yield from (Source(path, (path,)) for path in members)
 
 
-def _pattern(stem: str, ending: str, members: Sequence[str], survey: Survey) -> str:
+def _pattern(prefix: str, ending: str, members: Sequence[str], survey: Survey) -> str:
     """One that matches the series and nothing else, such as offers-archive.csv."""
-    separator = re.split(r"\d", members[0].removeprefix(stem))[0]
-    patterns = (f"{start}*{ending}" for start in (stem, stem + separator, f"{stem}{separator}20"))
+    separator = re.split(r"\d", members[0].removeprefix(prefix))[0]
+    patterns = (f"{start}*{ending}" for start in (prefix, prefix + separator, f"{prefix}{separator}20"))
     return next((pattern for pattern in patterns if set(survey.within(pattern)) == set(members)), "")
 
 

@@ -12,6 +12,7 @@ from orkeon.forge.session.folder import BLUEPRINT, BRIEF, program_files, title_o
 from orkeon.forge.session.machine import Trigger
 from orkeon.forge.stages.interview.answers import take_answer
 from orkeon.forge.stages.interview.changes import changed, look_again
+from orkeon.forge.stages.interview.clauses import without
 from orkeon.forge.stages.interview.commands import parse_change
 from orkeon.forge.stages.interview.conversation import ask
 from orkeon.forge.stages.interview.criteria import bound, with_assumed
@@ -49,7 +50,10 @@ def settle_brief(forge: ForgeContext) -> None:
     forge.tally()
     files = {**program_files(Program(brief)), **draft_file(draft, session)}
     with session.moving(Trigger.BRIEF_SUBMITTED, files) as record:
-        record.title, record.language = title_of(brief.goal), brief.language or record.language
+        record.title, record.language = (
+            title_of(without(brief.goal, draft.asides)),
+            brief.language or record.language,
+        )
     announce.brief(forge, "brief.ready", brief, draft)
 
 

@@ -83,7 +83,7 @@ def test_prose_that_skips_rows_cannot_pass_on_its_numbers_alone(talk, model):
 
 def test_questions_that_the_data_raises_reach_the_context_and_can_be_answered_again(talk, model, tmp_path):
     (tmp_path / "in/offers.csv").write_text(INVOICES)
-    play(model, job="calculate", state="status", counts="maybe")
+    play(model, job="calculate")
     events = talk("Yes", "no", "Q1: No, nor drafts", need="Total what is paid")
     assert events.questions[:2] == ["data", "must"]
     contexts = [event["brief"]["context"] for event in events.all("brief.drafted")]

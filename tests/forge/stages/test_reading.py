@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 from orkeon.forge.stages.interview.calendar import recurrences
 from orkeon.forge.stages.interview.choosing import borne_out
 from orkeon.forge.stages.interview.clauses import clauses, orders, sentences, without
+from orkeon.forge.stages.interview.doubts import doubts
 from orkeon.forge.stages.interview.file_names import Named
 from orkeon.forge.stages.interview.reading import read_need
 from orkeon.forge.stages.interview.sources import Source, left_out
 from orkeon.forge.survey import Survey, short
+from orkeon.grammar.ir import Brief
 from orkeon.grammar.words import words
 from orkeon.runtime.models.base import ModelInfo, ModelProfile, Reply
 from support.forge_model import plainest
@@ -155,6 +157,27 @@ def test_a_limit_or_a_tone_is_a_span_of_the_need(read):
 def test_a_small_models_pick_of_a_table_that_could_not_be_joined_is_dropped(read):
     unrelated = {"stock.csv": STOCK, "staff.csv": "name,price\nAna,1\n"}
     assert read("Count the stock items by price", unrelated).files == ("/workspace/stock.csv",)
+
+
+@pytest.mark.parametrize(
+    ("need", "asked"),
+    [
+        ("List the unpaid invoices", ["Part paid", "Disputed"]),
+        ("Total the invoices", ["Unpaid", "Part paid", "Disputed"]),
+        ("Total the invoices by status", []),
+    ],
+)
+def test_the_data_raises_no_question_on_the_plain_opposite_or_the_ordinary_state(read, need, asked):
+    states = ["Paid", "Paid", "Unpaid", "Part paid", "Disputed"]
+    read(need, {"a.csv": "invoice,status\n" + "".join(f"F{n},{state}\n" for n, state in enumerate(states))})
+    questions = doubts(Brief(need, job="query", files=("/workspace/a.csv",)), read.survey, read.model)
+    assert [question.about[1] for question in questions] == asked
+
+
+@pytest.mark.parametrize(("need", "job"), [("What does it cover?", "writing"), ("What changed?", "changes")])
+def test_a_small_model_watches_a_document_only_for_news(read, need, job):
+    heard = {f'Files:\n- lease.txt: "x"\nRequest: {need}': {"job": "watch"}}
+    assert read(need, {"lease.txt": "x"}, heard=heard).job == job
 
 
 def test_a_pick_that_nothing_in_the_need_calls_for_gives_way():
