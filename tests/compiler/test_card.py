@@ -37,7 +37,7 @@ def test_a_tried_team_shows_the_recipe_that_was_confirmed():
     [
         ({}, "Nobody has vouched"),
         ({"result": "unverified", "by": "none"}, "Nobody has vouched"),
-        ({"result": "met", "by": "user"}, "confirmed it: \\<why>"),
+        ({"result": "met", "by": "user"}, "says that they read the recipe and confirmed it."),
         ({"result": "unmet", "by": "model"}, "does not do what was asked"),
     ],
 )
