@@ -73,9 +73,7 @@ def _borderline(named: list[str], values: list[str], model: Model) -> list[str]:
     asked = folded(named[0])
     others = [value for value in values if value not in named]
     opposites = [
-        value
-        for value in others
-        if asked.endswith(folded(value)) or (folded(value).endswith(asked) and " " not in value)
+        value for value in others if _negates(folded(value), asked) or _negates(asked, folded(value))
     ]
     others = [value for value in others if value not in opposites]
     between = [value for value in others if any(Mentions(value).names(end) for end in (asked, *opposites))]
@@ -83,6 +81,12 @@ def _borderline(named: list[str], values: list[str], model: Model) -> list[str]:
     shown = f"{named[0]}, or also: {', '.join(rest)}?"
     picked = fill_in(model, "doubts", {"borderline": choice([*rest, "none"])}, shown).get("borderline")
     return [*between, *(value for value in rest if value == picked)]
+
+
+def _negates(value: str, other: str) -> bool:
+    """As "unpaid" and "not paid" do "paid"."""
+    prefix = value.removesuffix(other)
+    return prefix != value and (prefix.isalpha() or means(prefix, "no", "refusal"))
 
 
 def _categories(table: Table) -> Iterator[tuple[str, list[str]]]:

@@ -165,10 +165,11 @@ def test_a_small_models_pick_of_a_table_that_could_not_be_joined_is_dropped(read
         ("List the unpaid invoices", ["Part paid", "Disputed"]),
         ("Total the invoices", ["Unpaid", "Part paid", "Disputed"]),
         ("Total the invoices by status", []),
+        ("List the paid invoices", ["Part paid", "Disputed"]),
     ],
 )
 def test_the_data_raises_no_question_on_the_plain_opposite_or_the_ordinary_state(read, need, asked):
-    states = ["Paid", "Paid", "Unpaid", "Part paid", "Disputed"]
+    states = ["Paid", "Paid", "Unpaid", "Part paid", "Disputed", "Not paid"]
     read(need, {"a.csv": "invoice,status\n" + "".join(f"F{n},{state}\n" for n, state in enumerate(states))})
     questions = doubts(Brief(need, job="query", files=("/workspace/a.csv",)), read.survey, read.model)
     assert [question.about[1] for question in questions] == asked
