@@ -162,7 +162,7 @@ def test_a_small_models_pick_of_a_table_that_could_not_be_joined_is_dropped(read
 @pytest.mark.parametrize(
     ("need", "asked"),
     [
-        ("List the unpaid invoices", ["Part paid", "Disputed"]),
+        ("List the unpaid invoices", ["Part paid", "Not paid", "Disputed"]),
         ("Total the invoices", ["Unpaid", "Part paid", "Disputed"]),
         ("Total the invoices by status", []),
         ("List the paid invoices", ["Part paid", "Disputed"]),
