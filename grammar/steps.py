@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from attrs import evolve
 
 from orkeon.grammar.ir import Column, Crew, EachStep, QueryStep, ReportStep, Step, TableStep, Task
+from orkeon.grammar.paths import is_virtual
 
 CHANGE = Column("change", "text", "Change", values=("new", "changed", "gone"))
 DOUBT = Column("doubt", "text", "Doubt")
@@ -50,7 +51,7 @@ def is_connection(source: str) -> bool:
 
 
 def is_mail(source: str) -> bool:
-    return source.startswith("mailbox:") or (source.startswith("/") and source.lower().endswith(".mbox"))
+    return source.startswith("mailbox:") or (is_virtual(source) and source.lower().endswith(".mbox"))
 
 
 def gives_messages(step: TableStep) -> bool:

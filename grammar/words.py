@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 _PLAIN = str.maketrans({"’": "'", "œ": "oe", "æ": "ae"})
-_STEM_LENGTH = 6
+_ROOT_LENGTH = 6
 
 
 def folded(text: str) -> str:
@@ -19,8 +19,17 @@ def words(text: str) -> list[str]:
 
 
 def stem(word: str) -> str:
-    """A folded word, cut so that its plural and its feminine read the same."""
-    return word if len(word) <= 3 or word.isdigit() else word.rstrip("sxe")[:_STEM_LENGTH]
+    """A folded word without the ending of an English or French plural or feminine."""
+    if len(word) > 3 and word[-1] in "sx" and word[-2] != "s" and word != "ones":
+        word = word[:-1]
+    while len(word) > 4 and word[-1] in "eyi":
+        word = word[:-1]
+    return word
+
+
+def root(word: str) -> str:
+    """Shorter than its stem, so that "delivered" and "deliveries" read the same."""
+    return word if word.isdigit() else stem(word)[:_ROOT_LENGTH]
 
 
 def identifier(heading: str) -> str:

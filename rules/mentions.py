@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from orkeon.grammar.dates import Day, find_dates, months_in
 from orkeon.grammar.languages import COMMON_WORDS
 from orkeon.grammar.numbers import numbers_in
-from orkeon.grammar.words import folded, stem, words
+from orkeon.grammar.words import folded, root, words
 
 EVERYDAY_WORDS = frozenset(map(folded, COMMON_WORDS["en"] | COMMON_WORDS["fr"]))
 
@@ -17,7 +17,7 @@ EVERYDAY_WORDS = frozenset(map(folded, COMMON_WORDS["en"] | COMMON_WORDS["fr"]))
 @lru_cache(4096)
 def stems(text: str) -> str:
     """The words of a text, each cut so that its plural and its feminine read the same."""
-    return " ".join(map(stem, words(text.replace("%", " percent "))))
+    return " ".join(map(root, words(text.replace("%", " percent "))))
 
 
 @lru_cache(4096)

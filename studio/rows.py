@@ -23,7 +23,7 @@ from orkeon.runtime.engine.saving import log_from_json
 from orkeon.runtime.sandbox.mounts import Mount
 from orkeon.runtime.service.execution import execute
 from orkeon.runtime.service.request import RunRequest
-from orkeon.runtime.service.state import default_today
+from orkeon.runtime.service.today import default_today
 from orkeon.runtime.settings import Settings
 from orkeon.studio.cards import by_card_names
 from orkeon.studio.children import out_of_date

@@ -6,6 +6,7 @@ from datetime import date
 from urllib.parse import urlsplit
 
 from orkeon.grammar.ir import Column, Crew, TableStep
+from orkeon.grammar.paths import is_virtual
 from orkeon.grammar.steps import CHANGE, DOCUMENT_COLUMNS, DOUBT
 from orkeon.grammar.texts import say
 
@@ -29,7 +30,7 @@ def source_name(source: str) -> str:
     if "://" in source:
         address = urlsplit(source)
         return f"{address.hostname}{address.path}".rstrip("/")
-    if source.startswith("/"):
+    if is_virtual(source):
         return source[1:].partition("/")[2] or source
     return source
 

@@ -10,6 +10,7 @@ from orkeon.forge.planning.connected import fitting_attachment, fitting_tables
 from orkeon.forge.survey import TABULAR, Survey, is_database
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Column, TableStep
+from orkeon.grammar.paths import is_virtual
 from orkeon.grammar.steps import MAIL_COLUMNS, gives_messages, is_mail
 from orkeon.grammar.texts import say
 from orkeon.rules.catalogue import suffix
@@ -66,7 +67,7 @@ def table_inputs(brief: Brief, survey: Survey) -> list[Input]:
 
 
 def document_inputs(brief: Brief, survey: Survey) -> list[Input]:
-    paths = [path for path in brief.files if path.startswith("/") and not _holds_tables(path, survey)]
+    paths = [path for path in brief.files if is_virtual(path) and not _holds_tables(path, survey)]
     paths = [path for path in paths if not is_mail(path)]
     folders = {str(PurePosixPath(path).parent) for path in paths}
     # Documents that fill their folder stand for it, so that one added tomorrow is read too.

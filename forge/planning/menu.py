@@ -8,7 +8,7 @@ from attrs import frozen
 
 from orkeon.forge.survey import Survey, short
 from orkeon.grammar.ir import Brief
-from orkeon.grammar.paths import placeholders, urls, virtual_paths
+from orkeon.grammar.paths import is_virtual, placeholders, urls, virtual_paths
 from orkeon.grammar.texts import say
 from orkeon.rules.brief_facts import asks_for_network
 from orkeon.rules.catalogue import MCP_PREFIX, catalogue, reader_for
@@ -68,7 +68,7 @@ class Menu:
 
 def menu_for(brief: Brief, survey: Survey, settings: Settings) -> Menu:
     sources: dict[str, Source] = {}
-    files = {path: survey.within(path) for path in brief.files if path.startswith("/")}
+    files = {path: survey.within(path) for path in brief.files if is_virtual(path)}
     for path, inside in files.items():
         listing = () if inside == (path,) else ("directory_read",)
         readers = tuple(dict.fromkeys((*listing, *map(reader_for, inside or ("any.txt",)))))

@@ -10,6 +10,7 @@ from orkeon.forge.planning.menu import Menu
 from orkeon.forge.planning.plan import Plan, PlanRequest
 from orkeon.forge.planning.tables import query_steps, voucher_of
 from orkeon.grammar.ir import Crew, Deliverable, EachStep, Section, TableStep, Task
+from orkeon.grammar.paths import is_virtual
 from orkeon.grammar.steps import gives_messages
 from orkeon.grammar.texts import say
 from orkeon.rules.catalogue import suffix, writer_for
@@ -26,7 +27,7 @@ def plan_prose(request: PlanRequest, menu: Menu) -> Plan:
     read = [step.source for step in crew.steps if isinstance(step, TableStep)]
     covered = {
         *read,
-        *(file for path in read if path.startswith("/") for file in request.survey.within(path)),
+        *(file for path in read if is_virtual(path) for file in request.survey.within(path)),
     }
     menu = evolve(
         menu, sources={name: item for name, item in menu.sources.items() if item.address not in covered}

@@ -22,7 +22,7 @@ from orkeon.grammar.ir import Crew, EachStep, Program, QueryStep, ReportStep
 from orkeon.grammar.phrases.criteria import json_keys
 from orkeon.grammar.texts import Wording, say
 from orkeon.runtime.models.base import BadReply
-from orkeon.runtime.service.state import default_today
+from orkeon.runtime.service.today import default_today
 
 
 def settle_plan(forge: ForgeContext) -> None:

@@ -43,7 +43,7 @@ from orkeon.runtime.sandbox.mounts import Mount, parse_mount
 from orkeon.runtime.service.execution import execute, grade
 from orkeon.runtime.service.recipe_mark import recipe_mark
 from orkeon.runtime.service.request import RunRequest, job_for, needs_model
-from orkeon.runtime.service.state import default_today
+from orkeon.runtime.service.today import default_today
 
 _PREVIEW_ROWS = 10
 

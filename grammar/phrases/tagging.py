@@ -13,7 +13,7 @@ from attrs import frozen
 
 from orkeon.grammar.ir import Column
 from orkeon.grammar.phrases.numerals import spelled_number
-from orkeon.grammar.phrases.tokens import Token, stem, tokenize
+from orkeon.grammar.phrases.tokens import Token, tokenize
 from orkeon.grammar.phrases.vocabulary import (
     BY_SYNONYM,
     EXACT,
@@ -28,7 +28,7 @@ from orkeon.grammar.phrases.vocabulary import (
     title_of,
     words_for,
 )
-from orkeon.grammar.words import folded
+from orkeon.grammar.words import folded, stem
 
 _LONGEST_PHRASE = 6
 _MOST_READINGS = 256

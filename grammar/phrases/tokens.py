@@ -36,15 +36,6 @@ class Token:
     width: int = 1
 
 
-def stem(word: str) -> str:
-    """A folded word without the ending of an English or French plural or feminine."""
-    if len(word) > 3 and word[-1] in "sx" and word[-2] != "s" and word != "ones":
-        word = word[:-1]
-    while len(word) > 4 and word[-1] in "eyi":
-        word = word[:-1]
-    return word
-
-
 def tokenize(statement: str) -> list[Token]:
     tokens = []
     for found in _TOKEN.finditer(unicodedata.normalize("NFC", statement)):

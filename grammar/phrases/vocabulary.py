@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 from typing import Any
 
 from orkeon.grammar.ir import Column
-from orkeon.grammar.phrases.tokens import stem, tokenize
-from orkeon.grammar.words import words
+from orkeon.grammar.phrases.tokens import tokenize
+from orkeon.grammar.words import stem, words
 
 Stems = tuple[str, ...]
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from attrs import evolve
 
-from orkeon.compiler.passes.process import lower_process
+from orkeon.compiler.passes import lower
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Crew, EachStep, ReportStep, TableStep, Task
 from orkeon.grammar.texts import Wording, joined, say
@@ -40,7 +40,7 @@ def run_graph(
     A step that fails gives a log with an error. An outage or a spent budget is raised.
     """
     started = time.monotonic()
-    written = lower_process(crew)
+    written = lower(crew)
     preflight(written, job)
     crew = filled(written, job.values)
     if job.memory is not None:

@@ -18,7 +18,8 @@ from orkeon.runtime.engine.preflight import named_roots
 from orkeon.runtime.sandbox.mounts import Mount, parse_mount
 from orkeon.runtime.service.recipe_mark import stored_voucher
 from orkeon.runtime.service.request import RunRequest, with_variables
-from orkeon.runtime.service.state import CASES, HISTORY, default_today
+from orkeon.runtime.service.state import CASES, HISTORY
+from orkeon.runtime.service.today import default_today
 from orkeon.runtime.settings import Settings
 
 

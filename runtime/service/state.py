@@ -1,10 +1,8 @@
 """Where a team folder keeps its runs, and the lock that lets one run at a time."""
 
 import json
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -31,15 +29,6 @@ STATUS = {
     Exit.NOT_CONFORMING: "not-conforming",
     Exit.INTERRUPTED: "interrupted",
 }
-
-
-def default_today() -> date:
-    text = os.environ.get("ORKEON_TODAY")
-    try:
-        return date.fromisoformat(text) if text else date.today()
-    except ValueError:
-        message = Wording("preflight.bad_date", text=text)
-        raise OrkeonError("RUN-DATE-INVALID", message) from None
 
 
 def last_run(folder: Path) -> dict[str, Any] | None:

@@ -39,7 +39,10 @@ crew unpaid "Unpaid invoices" {
   table invoices from "/workspace/invoices.csv" {
     column invoice column client column due type date column amount type decimal column status
   }
-  query late { sql "SELECT invoice, client, amount FROM invoices WHERE status = 'Unpaid' AND due < CURRENT_DATE ORDER BY amount DESC" }
+  query late {
+    sql "SELECT invoice, client, amount FROM invoices \
+WHERE status = 'Unpaid' AND due < CURRENT_DATE ORDER BY amount DESC"
+  }
   report result { show late total amount deliver "/output/result.md" }
 }
 """

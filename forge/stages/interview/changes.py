@@ -23,6 +23,7 @@ from orkeon.forge.vocabulary import means, mentions
 from orkeon.grammar.checks.syntax import CheckError, format_check, parse_check
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Criterion, JobKind, Kind
+from orkeon.grammar.paths import is_virtual
 from orkeon.grammar.words import identifier
 
 T = TypeVar("T", bound=str)
@@ -165,7 +166,7 @@ def look_again(draft: Draft, forge: ForgeContext) -> None:
     """In another folder, the files stay if they are all there, and are chosen afresh if not."""
     survey, files = forge.survey(), draft.brief.files
     draft.folder = str(survey.folder)
-    inside = [survey.within(path) for path in files if path.startswith("/")]
+    inside = [survey.within(path) for path in files if is_virtual(path)]
     if files and all(found and survey.mounts.exists(found[0]) for found in inside):
         follow(draft, forge)
         return

@@ -13,7 +13,7 @@ from orkeon.grammar.languages import likeliest
 from orkeon.grammar.paths import WORKSPACE
 from orkeon.grammar.steps import is_mail
 from orkeon.grammar.texts import LANGUAGES
-from orkeon.grammar.words import stem, words
+from orkeon.grammar.words import root, words
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.data.values import Table
 
@@ -140,7 +140,7 @@ def stems(text: str) -> set[str]:
         word for word in words(text) if f".{word}" not in DOCUMENTS and (len(word) > 2 or word.isdecimal())
     ]
     common = likeliest(said, LANGUAGES).common
-    return {stem(word) for word in said if word not in common}
+    return {root(word) for word in said if word not in common}
 
 
 def _by_series(paths: Sequence[str], survey: Survey) -> Iterator[Source]:

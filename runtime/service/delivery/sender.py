@@ -23,7 +23,8 @@ from orkeon.runtime.service.history import team_record
 from orkeon.runtime.service.keeping import log_run, log_sent
 from orkeon.runtime.service.options import RunOptions
 from orkeon.runtime.service.run_report import Report
-from orkeon.runtime.service.state import ALERTS, OUTBOX, default_today, exclusive, read_state, state_bytes
+from orkeon.runtime.service.state import ALERTS, OUTBOX, exclusive, read_state, state_bytes
+from orkeon.runtime.service.today import default_today
 
 
 class Sender:
