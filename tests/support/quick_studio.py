@@ -10,18 +10,13 @@ import sys
 import threading
 from importlib import import_module
 from multiprocessing import forkserver
+from pathlib import Path
+from unittest.mock import patch
 
 from orkeon.cli.main import main
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    [
-        "pytest", "orkeon.cli.forge_process", "orkeon.forge.starting", "orkeon.forge.planning.stage",
-        "orkeon.forge.placing", "orkeon.runtime.service.delivery.sender",
-        "orkeon.runtime.service.running", "orkeon.runtime.models.connect", "orkeon.compiler.recipe.clauses",
-        "apprise", "babel.dates", "cattrs.preconf.json", "docx", "httpx", "jsonschema", "openpyxl", "tomlkit",
-    ]
-)  # fmt: skip
+_FORKS.set_forkserver_preload(["support.preloaded"])
 
 
 class Forked:
@@ -62,7 +57,9 @@ def serve():
     from orkeon.studio.guard import Guard
     from orkeon.studio.routes import application
 
-    forkserver.ensure_running()
+    paths = [str(Path(__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
+    with patch.dict(os.environ, PYTHONPATH=os.pathsep.join(paths)):
+        forkserver.ensure_running()
     listening = socket.create_server(("127.0.0.1", 0))
     port = listening.getsockname()[1]
     config = uvicorn.Config(Guard(application(), port, "token", "ticket"), log_config=None, ws="none")

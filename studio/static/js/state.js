@@ -3,7 +3,7 @@
 import { get, post } from "./api.js";
 
 // Short work is seen to end at once, and long work is not slowed by being watched.
-const [FIRST_POLL_MS, BUSY_POLL_MS] = [120, 800];
+const [FIRST_POLL_MS, BUSY_POLL_MS] = [200, 800];
 const IDLE_POLL_MS = 5000;
 
 export const state = {
@@ -58,8 +58,9 @@ function arrive() {
 }
 
 async function refresh() {
+  const before = JSON.stringify(state);
   await load();
-  draw();
+  if (JSON.stringify(state) !== before) draw();
 }
 
 async function load() {
