@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from orkeon.cli.options import model_options
+from orkeon.cli.model_options import model_options
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Criterion
 from orkeon.runtime.data.documents import read_document

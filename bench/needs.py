@@ -9,9 +9,9 @@ from pathlib import Path
 
 import click
 
-from orkeon.cli.options import model_options
+from orkeon.cli.model_options import model_options
 from orkeon.driver.loading import load, load_text
-from orkeon.forge.context import Models
+from orkeon.forge.stage_context import Models
 from orkeon.forge.starting import Options, start
 from orkeon.forge.user import EventChannel
 from orkeon.grammar.diagnostics import has_errors

@@ -18,9 +18,9 @@ from pathlib import Path
 from orkeon.runtime.events import silent
 from orkeon.runtime.models.anthropic import Anthropic
 from orkeon.runtime.models.base import Message, Request, ToolSpec
-from orkeon.runtime.models.choice import PROVIDERS, ModelSettings
 from orkeon.runtime.models.connect import connect
 from orkeon.runtime.models.llama_process import start_server
+from orkeon.runtime.models.model_settings import PROVIDERS, ModelSettings
 from orkeon.runtime.models.ollama import Ollama
 from orkeon.runtime.models.openai import OpenAIStyle
 from orkeon.runtime.models.responses import Responses

@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from orkeon.cli.options import model_options
-from orkeon.forge.context import Models
-from orkeon.forge.stages.interview.criteria import quoted_musts
+from orkeon.cli.model_options import model_options
+from orkeon.forge.stage_context import Models
+from orkeon.forge.stages.interview.brief_criteria import quoted_musts
 from orkeon.forge.stages.interview.reading import Reading, read_need
 from orkeon.forge.survey import Survey
 from orkeon.grammar.ir import Brief

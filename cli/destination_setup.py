@@ -4,12 +4,12 @@ import sys
 from pathlib import Path
 
 import click
-from attrs import frozen
 
-from orkeon.cli.reporting import Warn
+from orkeon.cli.fault_events import Warn
+from orkeon.cli.safe_text import inert
 from orkeon.cli.source_setup import require_free_name, typed_secret
-from orkeon.cli.text import inert
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.secret import Secret, SettingsError
 from orkeon.runtime.service.delivery.destination import Destination, NotSent, require_apprise

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from orkeon.cli.forge_view import ForgeView
-from orkeon.cli.views import print_jsonl
+from orkeon.cli.plain_output import print_jsonl
 from orkeon.grammar.errors import Exit, OrkeonError, system_fault
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import EventStream
 
 if TYPE_CHECKING:
-    from orkeon.forge.context import Models
+    from orkeon.forge.stage_context import Models
     from orkeon.forge.user import User
     from orkeon.runtime.settings import Settings
 
@@ -27,7 +27,7 @@ class Process:
         self.emit = EventStream(self._view.show if self._view else print_jsonl)
 
     def models(self, settings: Callable[[], "Settings"]) -> "Models":
-        from orkeon.forge.context import Models
+        from orkeon.forge.stage_context import Models
 
         return Models(settings, self.emit)
 

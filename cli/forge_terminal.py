@@ -7,9 +7,9 @@ from contextlib import suppress
 import click
 
 from orkeon.cli.forge_view import ForgeView
+from orkeon.forge.known_words import means
 from orkeon.forge.stages.interview.commands import parse_change
 from orkeon.forge.user import DECISIONS, Decision, Edit, Reply
-from orkeon.forge.vocabulary import means
 
 
 class Terminal:

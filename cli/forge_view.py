@@ -19,7 +19,7 @@ from orkeon.cli.forge_lines import (
 )
 from orkeon.cli.progress import Progress
 from orkeon.cli.publish_view import published_lines
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.cli.verdict_view import verdict_lines
 from orkeon.driver.publish import Published
 from orkeon.driver.user_language import locale_language

@@ -9,7 +9,7 @@ from importlib import import_module
 import click
 
 from orkeon import __version__
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.driver.user_language import locale_language
 from orkeon.grammar.errors import Exit, OrkeonError, system_fault
 from orkeon.grammar.texts import say

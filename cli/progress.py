@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.grammar.texts import say, translated
 from orkeon.runtime.events import Event
 

@@ -2,9 +2,9 @@
 
 import sys
 
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.compiler.backends.placement import Placement
-from orkeon.compiler.backends.schedule import switch_command
+from orkeon.compiler.backends.schedule_files import switch_command
 from orkeon.driver.publish import Published
 
 

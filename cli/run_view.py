@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from orkeon.cli.plain_output import columns, print_jsonl
 from orkeon.cli.progress import Progress
-from orkeon.cli.text import inert
-from orkeon.cli.views import columns, print_jsonl
+from orkeon.cli.safe_text import inert
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.texts import say
 from orkeon.runtime.events import EventStream
 from orkeon.runtime.service.execution import Outcome
-from orkeon.runtime.service.options import RunOptions
+from orkeon.runtime.service.run_options import RunOptions
 from orkeon.runtime.service.run_report import Report
 from orkeon.runtime.service.running import run
 from orkeon.runtime.service.state import STATUS

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.connections.access import Connections

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.grammar.texts import say
 
 _MARKS = {"met": ("✔", "green"), "unmet": ("✘", "red"), "unverified": ("?", "yellow")}

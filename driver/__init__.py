@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from orkeon.driver.build import compile_team
-    from orkeon.driver.checking import check_all
+    from orkeon.driver.check_many import check_all
     from orkeon.driver.loading import Loaded, load
 
 __all__ = ["Loaded", "check_all", "compile_team", "load"]
 
-_HOMES = {"Loaded": "loading", "load": "loading", "check_all": "checking", "compile_team": "build"}
+_HOMES = {"Loaded": "loading", "load": "loading", "check_all": "check_many", "compile_team": "build"}
 
 
 def __getattr__(name: str) -> object:

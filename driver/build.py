@@ -11,11 +11,11 @@ from orkeon.compiler.backends.depfile import render_depfile
 from orkeon.compiler.backends.placement import Placement, slugify
 from orkeon.compiler.backends.team import render_team
 from orkeon.compiler.fingerprint import fingerprint
-from orkeon.compiler.record import RECORD, TeamRecord
+from orkeon.compiler.team_record import RECORD, TeamRecord
 from orkeon.driver.files import write_atomic
-from orkeon.driver.hosts import allow_hosts, allowed_hosts, proven_claims
 from orkeon.driver.links import is_inside
 from orkeon.driver.loading import Loaded, load
+from orkeon.driver.permissions import allow_hosts, allowed_hosts, proven_claims
 from orkeon.driver.publish import Published, orkeon_path, publish, recorded
 from orkeon.driver.script_modules import modules
 from orkeon.driver.transaction import recover

@@ -5,18 +5,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from attrs import frozen
-
 from orkeon.compiler.checking import check
+from orkeon.compiler.diagnostic_output import as_text, summary
 from orkeon.compiler.passes import lower
 from orkeon.compiler.passes.steering import lift
-from orkeon.compiler.record import TeamRecord, notes_of
-from orkeon.compiler.report import as_text, summary
+from orkeon.compiler.team_record import TeamRecord, notes_of
 from orkeon.driver.policies import read_rules
 from orkeon.driver.targets import Source, read_crew, read_plan, read_source, restored
 from orkeon.grammar.diagnostics import Diagnostic, has_errors
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frontend import Parsed
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Brief, Crew, CrewFormat, Program
 from orkeon.grammar.texts import Wording
 from orkeon.rules.rulebook import Rulebook

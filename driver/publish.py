@@ -9,15 +9,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field
 
 from orkeon.compiler.backends.launchers import LAUNCHERS
 from orkeon.compiler.backends.placement import IGNORE_HEADER
 from orkeon.compiler.fingerprint import matches
-from orkeon.compiler.record import RECORD, TEAM_UNREADABLE, record_fields
+from orkeon.compiler.team_record import RECORD, TEAM_UNREADABLE, record_fields
 from orkeon.driver.links import files_under, is_inside, unlinked
 from orkeon.driver.transaction import LOCK, WORK, apply, updating
 from orkeon.grammar.errors import OrkeonError, system_fault
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 
 _BACKUPS = "backups"

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from orkeon.compiler.backends.placement import Placement
-from orkeon.compiler.backends.schedule import render_schedule
+from orkeon.compiler.backends.schedule_files import render_schedule
 from orkeon.compiler.backends.team import refuse_unfit
 from orkeon.compiler.fingerprint import matches
-from orkeon.compiler.record import RECORD, TEAM_UNREADABLE, TeamRecord, read_record
+from orkeon.compiler.team_record import RECORD, TEAM_UNREADABLE, TeamRecord, read_record
 from orkeon.driver.publish import next_backup
 from orkeon.driver.sources import read_text
 from orkeon.driver.transaction import commit

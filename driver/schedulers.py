@@ -14,9 +14,10 @@ from html import unescape
 from pathlib import Path
 from typing import Protocol
 
-from attrs import field, frozen
+from attrs import field
 
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 
 # The contents of a team's schedule/, by file name.

@@ -10,8 +10,8 @@ from xml.parsers.expat import ExpatError
 from attrs import evolve
 
 from orkeon.compiler.backends.placement import Placement
-from orkeon.compiler.backends.schedule import job_name, render_schedule
-from orkeon.compiler.record import RECORD
+from orkeon.compiler.backends.schedule_files import job_name, render_schedule
+from orkeon.compiler.team_record import RECORD
 from orkeon.driver.schedulers import Files, Job, Scheduler, schedulers
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.texts import Wording

@@ -9,9 +9,9 @@ from typing import Any
 
 from orkeon.driver.extras import install_command
 from orkeon.driver.script_modules import ScriptError, esbuild, modules
+from orkeon.grammar.bounds import MAX_SOURCE_BYTES
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Span
-from orkeon.grammar.limits import MAX_SOURCE_BYTES
 from orkeon.grammar.texts import Wording, joined
 
 __all__ = ["ScriptError", "evaluate", "missing"]

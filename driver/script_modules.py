@@ -9,10 +9,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from attrs import frozen
-
 from orkeon.driver.sources import read_text
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Span
 
 MAX_MODULES = 100

@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import evolve
 
 from orkeon.compiler.backends.team import Placement, render_team
-from orkeon.compiler.record import TEAM_UNREADABLE
+from orkeon.compiler.team_record import TEAM_UNREADABLE
 from orkeon.driver.links import files_under, is_link
 from orkeon.driver.loading import load
 from orkeon.grammar.errors import OrkeonError

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from orkeon.grammar.bounds import MAX_SOURCE_BYTES
 from orkeon.grammar.errors import OrkeonError, system_cause
-from orkeon.grammar.limits import MAX_SOURCE_BYTES
 from orkeon.grammar.texts import Wording
 
 SCRIPT = "crew.ork.ts"

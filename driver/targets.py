@@ -4,14 +4,15 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from orkeon.compiler.record import RECORD, TeamRecord, read_record, record_fields, restore
+from orkeon.compiler.team_record import RECORD, TeamRecord, read_record, record_fields, restore
 from orkeon.driver.sources import SCRIPT, YAML, crew_folder_of, is_crew, read_crew_files, read_text
 from orkeon.driver.unfinished import require_whole
 from orkeon.grammar.diagnostics import Diagnostic
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frontend import Parsed
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import CrewFormat, Program
 from orkeon.grammar.texts import Wording
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from orkeon.compiler.fingerprint import matches
-from orkeon.compiler.record import RECORD, record_fields
+from orkeon.compiler.team_record import RECORD, record_fields
 from orkeon.driver.links import files_under
 from orkeon.driver.transaction import UNDER_WAY, WORK
 from orkeon.grammar.errors import OrkeonError

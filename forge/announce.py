@@ -3,11 +3,11 @@
 from difflib import unified_diff
 
 from orkeon import __version__
-from orkeon.compiler.report import as_json, as_text
+from orkeon.compiler.diagnostic_output import as_json, as_text
 from orkeon.driver.loading import Loaded
-from orkeon.forge.context import ForgeContext
 from orkeon.forge.session.draft import Draft, stored_draft
 from orkeon.forge.session.folder import LAST_RUN, Session
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.grammar.checks.syntax import describe, parse_check
 from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.ir import Brief, Crew, Program

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from orkeon.forge.context import ForgeContext
 from orkeon.forge.session.folder import JOURNAL, VERDICT
 from orkeon.forge.session.machine import RESTING, TABLE, State, Trigger
-from orkeon.forge.session.record import EXHAUSTED, FAILED
+from orkeon.forge.session.session_record import EXHAUSTED, FAILED
 from orkeon.forge.session.trials import best_trial, cancel_retry, restore
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.stages.arbitration import arbitrate
 from orkeon.forge.stages.building import render, validate
 from orkeon.forge.stages.interview.stage import settle_brief

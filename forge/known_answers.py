@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from orkeon.compiler.backends.placement import folder_of
-from orkeon.forge.context import ForgeContext
 from orkeon.forge.session.folder import Session
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.paths import CREW, is_virtual, root_of
 from orkeon.grammar.steps import is_connection

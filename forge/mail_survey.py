@@ -9,11 +9,10 @@ from email.header import decode_header, make_header
 from email.parser import BytesParser
 from pathlib import PurePosixPath
 
-from attrs import frozen
-
+from orkeon.grammar.dates import month_number
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.rules.catalogue import can_read
-from orkeon.runtime.data.dates import month_number
 from orkeon.runtime.data.mail_folder import Entry, MailFolder
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.steps.table.attachments import Pattern, attachments_of, tables_attached

@@ -7,11 +7,11 @@ from pathlib import Path
 from attrs import evolve
 
 from orkeon.compiler.backends.placement import Placement
-from orkeon.compiler.backends.schedule import parse_schedule
+from orkeon.compiler.backends.schedule_files import parse_schedule
 from orkeon.compiler.backends.team import render_team
-from orkeon.compiler.record import RECORD, TEAM_UNREADABLE, TeamRecord, read_record, write_record
-from orkeon.driver.hosts import allow_hosts, allowed_hosts, proven_claims
+from orkeon.compiler.team_record import RECORD, TEAM_UNREADABLE, TeamRecord, read_record, write_record
 from orkeon.driver.loading import load
+from orkeon.driver.permissions import allow_hosts, allowed_hosts, proven_claims
 from orkeon.driver.publish import orkeon_path, publish
 from orkeon.driver.transaction import recover
 from orkeon.forge.promotion import announce_team, timed

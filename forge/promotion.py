@@ -6,10 +6,10 @@ from pathlib import Path
 from attrs import evolve
 
 from orkeon.compiler.backends.placement import Placement
-from orkeon.compiler.backends.schedule import parse_schedule, switch_command
+from orkeon.compiler.backends.schedule_files import parse_schedule, switch_command
 from orkeon.compiler.backends.team import render_team
-from orkeon.compiler.record import RECORD, TeamRecord, read_record
-from orkeon.driver.hosts import allow_hosts, recipe_claims
+from orkeon.compiler.team_record import RECORD, TeamRecord, read_record
+from orkeon.driver.permissions import allow_hosts, recipe_claims
 from orkeon.driver.publish import Published, orkeon_path, publish
 from orkeon.driver.scheduling import follow, installed_jobs, standing
 from orkeon.driver.sources import read_text

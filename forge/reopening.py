@@ -5,9 +5,9 @@ from pathlib import Path
 
 from attrs import evolve
 
-from orkeon.compiler.record import TeamRecord
-from orkeon.driver.hosts import allowed_hosts, proven_claims, recipe_claims
+from orkeon.compiler.team_record import TeamRecord
 from orkeon.driver.loading import Loaded, load
+from orkeon.driver.permissions import allowed_hosts, proven_claims, recipe_claims
 from orkeon.driver.transaction import recover
 from orkeon.forge import announce
 from orkeon.forge.session.folder import (
@@ -28,9 +28,9 @@ from orkeon.forge.session.folder import (
 from orkeon.forge.session.hand_edits import Files, merged
 from orkeon.forge.session.listing import session_folders
 from orkeon.forge.session.machine import RESTING, State
-from orkeon.forge.session.record import Record
+from orkeon.forge.session.session_record import Record
 from orkeon.forge.session.trials import return_to_pause
-from orkeon.forge.stages.interview.inputs import implied_by
+from orkeon.forge.stages.interview.other_inputs import implied_by
 from orkeon.forge.starting import point_at
 from orkeon.forge.store import Changes, Store, replacing, stamped
 from orkeon.forge.survey import is_too_wide

@@ -5,13 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from orkeon.driver import script
 from orkeon.driver.loading import load
 from orkeon.driver.user_language import locale_language
 from orkeon.forge import announce
-from orkeon.forge.context import ForgeContext, Models
 from orkeon.forge.cycle import drive
 from orkeon.forge.session.folder import (
     BRIEF,
@@ -25,8 +24,9 @@ from orkeon.forge.session.folder import (
     title_of,
 )
 from orkeon.forge.session.machine import RESTING, State, Trigger
-from orkeon.forge.session.record import ACTIVE, Budget, Record
+from orkeon.forge.session.session_record import ACTIVE, Budget, Record
 from orkeon.forge.session.trials import cancel_retry, restore
+from orkeon.forge.stage_context import ForgeContext, Models
 from orkeon.forge.stages.amending import amend
 from orkeon.forge.stages.arbitration import arbitrate
 from orkeon.forge.stages.building import load_valid
@@ -34,6 +34,7 @@ from orkeon.forge.stages.editing import edit
 from orkeon.forge.survey import choose_folder
 from orkeon.forge.user import Change, User
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import CrewFormat, Program
 from orkeon.grammar.languages import language_of
 from orkeon.grammar.texts import Wording

@@ -4,8 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, Protocol, TypeVar, get_args
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 

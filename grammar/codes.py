@@ -1,8 +1,7 @@
 """The long story of each diagnostic that the readers report."""
 
-from attrs import frozen
-
-from orkeon.grammar import limits
+from orkeon.grammar import bounds
+from orkeon.grammar.frozen import frozen
 
 
 @frozen
@@ -99,9 +98,9 @@ CODES = {
     ),
     "over-limit": Explanation(
         "The source is too large or too deeply nested",
-        f"A source holds at most {limits.MAX_SOURCE_BYTES // 2**20} MiB and {limits.MAX_TOKENS:,} tokens, "
-        f"nested at most {limits.MAX_NESTING} deep. YAML aliases may add "
-        f"{limits.MAX_ALIAS_EXPANSION // 2**20} MiB. A crew of 10,000 tasks fits.",
+        f"A source holds at most {bounds.MAX_SOURCE_BYTES // 2**20} MiB and {bounds.MAX_TOKENS:,} tokens, "
+        f"nested at most {bounds.MAX_NESTING} deep. YAML aliases may add "
+        f"{bounds.MAX_ALIAS_EXPANSION // 2**20} MiB. A crew of 10,000 tasks fits.",
         _yaml(f"mounts: {'[' * 40}{']' * 40}"),
         _yaml("mounts: []"),
         "crew.yaml",

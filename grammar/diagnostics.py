@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from attrs import Factory, frozen
+from attrs import Factory
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Span
 
 Severity = Literal["error", "warning"]

@@ -1,10 +1,9 @@
 """What every reader starts from and ends with."""
 
-from attrs import frozen
-
+from orkeon.grammar.bounds import MAX_FAULTS, MAX_NESTING, MAX_SOURCE_BYTES, MAX_TOKENS
 from orkeon.grammar.diagnostics import Diagnostic
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Program, Span
-from orkeon.grammar.limits import MAX_FAULTS, MAX_NESTING, MAX_SOURCE_BYTES, MAX_TOKENS
 
 
 @frozen

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from attrs import field, frozen
+from attrs import field
+
+from orkeon.grammar.frozen import frozen
 
 Kind = Literal["must", "should"]
 CrewFormat = Literal["yaml", "script"]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from attrs import frozen
+from orkeon.grammar.frozen import frozen
 
 _COMMON = {
     "en": """

@@ -7,9 +7,9 @@ from typing import Any
 from lark import Lark, Token, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
+from orkeon.grammar.bounds import MAX_NESTING, MAX_SYNTAX_ERRORS, MAX_TOKENS
 from orkeon.grammar.frontend import Report
 from orkeon.grammar.ir import Span
-from orkeon.grammar.limits import MAX_NESTING, MAX_SYNTAX_ERRORS, MAX_TOKENS
 
 END = "$END"
 _DEPTH = {"LBRACE": 1, "LSQB": 1, "RBRACE": -1, "RSQB": -1}

@@ -7,7 +7,7 @@ from pathlib import Path
 from posixpath import splitext
 from typing import Any
 
-from attrs import frozen
+from orkeon.grammar.frozen import frozen
 
 # A tool of an MCP server is named mcp_<server>_<tool>. Only the settings know which ones exist.
 MCP_PREFIX = "mcp_"

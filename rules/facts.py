@@ -6,12 +6,11 @@ from functools import cached_property, partial
 from inspect import cleandoc
 from typing import Self, TypeVar
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Agent, Column, Crew, Located, Program, Step, Task
 from orkeon.grammar.steps import columns_of, inputs_of
 from orkeon.rules.join import Relation, Row, computed, listed
-from orkeon.rules.query import Signature
+from orkeon.rules.query_language import Signature
 from orkeon.rules.task_graph import TaskGraph
 
 Rows = Iterable[Row]

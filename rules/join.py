@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from operator import itemgetter
 
-from orkeon.rules.query import Query, Term
+from orkeon.rules.query_language import Query, Term
 
 Row = tuple[str, ...]
 # From the values of some columns to the rows that have them.

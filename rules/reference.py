@@ -4,9 +4,8 @@ import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
-from attrs import frozen
-
 from orkeon.grammar.codes import CODES
+from orkeon.grammar.frozen import frozen
 from orkeon.rules.engine import with_lists
 from orkeon.rules.rulebook import Rulebook, with_every_fact
 

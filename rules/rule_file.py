@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from orkeon.grammar.names import nearest, quoted, suggestion
 from orkeon.grammar.schemas import Schema
-from orkeon.rules.query import QueryError
+from orkeon.rules.query_language import QueryError
 
 # `description` completes the sentence "`key` must be …".
 _TEXT: Schema = {"type": "string", "description": "a text"}

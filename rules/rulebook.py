@@ -8,15 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory, evolve
 
 from orkeon.grammar.codes import CODES
 from orkeon.grammar.diagnostics import Severity
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.names import quoted
 from orkeon.rules import brief_facts, crew_facts, step_facts, text_facts
 from orkeon.rules.facts import Fact
-from orkeon.rules.query import Query, QueryError, Signature, Term, bound_variables, parse_query
+from orkeon.rules.query_language import Query, QueryError, Signature, Term, bound_variables, parse_query
 
 _FACTS = crew_facts.FACTS | step_facts.FACTS | brief_facts.FACTS | text_facts.FACTS
 

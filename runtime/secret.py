@@ -5,9 +5,8 @@ import stat
 from collections.abc import Mapping
 from pathlib import Path
 
-from attrs import frozen
-
 from orkeon.grammar.errors import OrkeonError, system_cause
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording, joined
 
 MAX_BYTES = 16_384

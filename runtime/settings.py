@@ -10,12 +10,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 from platformdirs import user_config_path
 
 from orkeon.grammar.errors import system_cause
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording, joined
-from orkeon.runtime.models.choice import KEY_VARIABLE, LOOPBACK, ModelSettings
+from orkeon.runtime.models.model_settings import KEY_VARIABLE, LOOPBACK, ModelSettings
 from orkeon.runtime.secret import Headers, Secret, SettingsError
 
 VERSION = 1

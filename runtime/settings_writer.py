@@ -12,7 +12,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from orkeon.driver.files import write_atomic
 from orkeon.grammar.texts import Wording
-from orkeon.runtime.models.choice import ModelSettings
+from orkeon.runtime.models.model_settings import ModelSettings
 from orkeon.runtime.secret import MAX_BYTES, Secret, SettingsError
 from orkeon.runtime.settings import VERSION, parse_settings, read_settings_text, secrets_folder
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from orkeon.compiler.graph import in_order
 from orkeon.compiler.recipe import recipe
-from orkeon.compiler.recipe.names import heading_in, labels_of, source_name
+from orkeon.compiler.recipe.display_names import heading_in, labels_of, source_name
 from orkeon.grammar.ir import Crew, ReportStep, Step, TableStep, Task
 from orkeon.grammar.json.writer import crew_to_json
 from orkeon.grammar.steps import KINDS, columns_of, inputs_of

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from orkeon.compiler.record import RECORD
+from orkeon.compiler.team_record import RECORD
 from orkeon.forge.session.folder import CREW
 from orkeon.forge.session.listing import sessions_folder
 from orkeon.grammar.errors import OrkeonError

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording, cause_and_way_out, wording_from_json
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from orkeon.compiler.recipe.names import heading_in
+from orkeon.compiler.recipe.display_names import heading_in
 from orkeon.forge.known_answers import LOG
 from orkeon.forge.session.folder import VERDICT, Session
 from orkeon.forge.store import Store
@@ -19,7 +19,7 @@ from orkeon.runtime.grading.verdict import from_json, to_json
 from orkeon.runtime.steps.report import render
 from orkeon.studio.deliverables import inside, is_edited, previews
 from orkeon.studio.offers import Offers
-from orkeon.studio.rows import tried_steps
+from orkeon.studio.step_rows import tried_steps
 
 _MOST_DOUBTS, _MOST_CHARACTERS = 50, 3000
 

@@ -5,18 +5,17 @@ A user's words are never taken for a verb or a flag: most travel on stdin, or af
 
 from typing import Any
 
-from attrs import frozen
-
 from orkeon.forge.session.machine import State
 from orkeon.forge.starting import MAX_NEED_CHARACTERS
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.settings import load_settings
 from orkeon.studio.children import EVENTS, UNNAMED, Children, out_of_date
 from orkeon.studio.folders import located, no_files
-from orkeon.studio.glance import Glance, glance
 from orkeon.studio.known_teams import remember
 from orkeon.studio.team_actions import switch_schedule, timing_options
+from orkeon.studio.unlocked_session import Glance, glance
 
 # The decisions that start a trial. The others stop short of one.
 _AGAIN = ("retry", "refine")

@@ -3,7 +3,7 @@
 from pathlib import PurePath
 from typing import Any
 
-from orkeon.compiler.report import as_json
+from orkeon.compiler.diagnostic_output import as_json
 from orkeon.forge.session.draft import stored_draft
 from orkeon.forge.session.folder import BLUEPRINT, BRIEF, CREW, LAST_RUN, Session
 from orkeon.forge.session.trials import summaries

@@ -2,8 +2,7 @@
 
 from urllib.parse import quote
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.studio.children import EVENTS, Children
 from orkeon.studio.messages import Fault
 

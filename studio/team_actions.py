@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
-
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.steps import connections_named
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.settings import load_settings

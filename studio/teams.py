@@ -6,24 +6,23 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
-
 from orkeon.compiler.backends.launchers import LAUNCHERS
 from orkeon.compiler.backends.placement import folder_of
 from orkeon.compiler.backends.team import team_roots
 from orkeon.compiler.fingerprint import matches
-from orkeon.compiler.record import RECORD, TeamRecord
-from orkeon.driver.hosts import allowed_hosts
+from orkeon.compiler.team_record import RECORD, TeamRecord
 from orkeon.driver.loading import load
+from orkeon.driver.permissions import allowed_hosts
 from orkeon.driver.relocation import placement_of
 from orkeon.driver.schedulers import Job
 from orkeon.driver.scheduling import installed_jobs, standing
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Brief, Crew
 from orkeon.grammar.paths import WORKSPACE
 from orkeon.grammar.steps import connections_named
 from orkeon.runtime.sandbox.mounts import Mount
-from orkeon.runtime.service.history import PastRun, missed_run, past_runs, team_record
+from orkeon.runtime.service.run_history import PastRun, missed_run, past_runs, team_record
 from orkeon.runtime.service.state import last_run
 from orkeon.studio.cards import plan_view
 from orkeon.studio.deliverables import inside

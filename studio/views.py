@@ -4,28 +4,27 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
-
 from orkeon.driver.scheduling import installed_jobs
 from orkeon.driver.sharing import shared_copy
 from orkeon.forge.session.folder import SESSION
 from orkeon.forge.session.listing import list_sessions, sessions_folder
 from orkeon.forge.survey import is_too_wide
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import LANGUAGES, texts
 from orkeon.rules.catalogue import catalogue
 from orkeon.runtime.service.state import LAST_RUN
 from orkeon.runtime.settings import Settings, load_settings
 from orkeon.studio.children import UNNAMED, Children
 from orkeon.studio.folders import browse, is_team, located, no_files
-from orkeon.studio.glance import glance
 from orkeon.studio.known_teams import known_teams
 from orkeon.studio.messages import Fault
 from orkeon.studio.offers import Offers
 from orkeon.studio.results import earlier_trial_view
-from orkeon.studio.rows import rows_view, sources_view
 from orkeon.studio.sessions import current_brief, session_view
+from orkeon.studio.step_rows import rows_view, sources_view
 from orkeon.studio.teams import open_team, run_view, team_row, team_view
+from orkeon.studio.unlocked_session import glance
 
 # The terminal's topics from which the page also takes words.
 _SHARED_TOPICS = ("forge", "history")

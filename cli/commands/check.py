@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from orkeon.compiler import report
-from orkeon.driver.checking import check_all
+from orkeon.compiler import diagnostic_output
+from orkeon.driver.check_many import check_all
 from orkeon.driver.policies import read_rules
 from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.errors import Exit
@@ -36,19 +36,19 @@ def command(paths: tuple[Path, ...], output_format: str, rules: Path | None, san
     programs = check_all(*paths, sandbox=sandbox, rules=rules)
     diagnostics = list(dict.fromkeys(item for program in programs for item in program.diagnostics))
     if output_format == "json":
-        click.echo(json.dumps(report.as_json(diagnostics), indent=2))
+        click.echo(json.dumps(diagnostic_output.as_json(diagnostics), indent=2))
     elif output_format == "sarif":
         from orkeon.rules.reference import topics
 
         titles = {code: topic.title for code, topic in topics(read_rules(rules)).items()}
-        click.echo(json.dumps(report.as_sarif(diagnostics, titles), indent=2))
+        click.echo(json.dumps(diagnostic_output.as_sarif(diagnostics, titles), indent=2))
     else:
         sources = {file: text for program in programs for file, text in program.sources.items()}
         if diagnostics:
             colour = False if os.environ.get("NO_COLOR") else None
-            click.echo(report.as_text(diagnostics, sources, _paint) + "\n", color=colour)
+            click.echo(diagnostic_output.as_text(diagnostics, sources, _paint) + "\n", color=colour)
         files = f"{len(sources)} file{'s' * (len(sources) != 1)}"
-        closing = f"Checked {files}: {report.summary(diagnostics) or 'no faults'}."
+        closing = f"Checked {files}: {diagnostic_output.summary(diagnostics) or 'no faults'}."
         click.echo(closing + " `orkeon explain CODE` tells more." * bool(diagnostics))
     return Exit.REFUSED if has_errors(diagnostics) else Exit.OK
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.texts import Wording
 
@@ -48,7 +48,7 @@ def command(
       orkeon compile team.ork --out build/team --schedule daily@07:30
       orkeon compile build/team --format ork > again.ork
     """
-    from orkeon.compiler.report import as_text
+    from orkeon.compiler.diagnostic_output import as_text
     from orkeon.driver.build import build
     from orkeon.driver.loading import load
     from orkeon.grammar.diagnostics import has_errors
@@ -74,7 +74,7 @@ def command(
 
 
 def _export(program: "Program", format: str, out: Path | None) -> None:
-    from orkeon.compiler.backends.source import render_source
+    from orkeon.compiler.backends.source_file import render_source
     from orkeon.driver.files import write_atomic
 
     source = render_source(program, format)

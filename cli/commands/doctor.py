@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from orkeon.cli.options import model_options
+from orkeon.cli.model_options import model_options
 from orkeon.cli.progress import Progress
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.driver.user_language import locale_language
 from orkeon.grammar.errors import Exit
 from orkeon.grammar.texts import translated
@@ -37,7 +37,7 @@ def command(as_json: bool, settings: Callable[[], "Settings"]) -> Exit:
     """
     from attrs import asdict
 
-    from orkeon.runtime.health import examine
+    from orkeon.runtime.health_checks import examine
 
     progress = Progress()
     findings = []

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.driver.policies import read_rules
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.names import fold, nearest, quoted

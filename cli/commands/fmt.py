@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.grammar.errors import Exit, OrkeonError
 
 
@@ -23,7 +23,7 @@ def command(paths: tuple[Path, ...], check: bool) -> int:
       orkeon fmt team.ork
       orkeon fmt --check teams/
     """
-    from orkeon.compiler.report import as_text
+    from orkeon.compiler.diagnostic_output import as_text
     from orkeon.driver.files import write_atomic
     from orkeon.driver.sources import read_text
     from orkeon.grammar.ork.formatter import format_ork

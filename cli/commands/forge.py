@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from orkeon.cli.options import model_options
-from orkeon.cli.text import inert
+from orkeon.cli.model_options import model_options
+from orkeon.cli.safe_text import inert
 
 if TYPE_CHECKING:
     from orkeon.cli.forge_process import Process

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from orkeon.runtime.service.history import PastRun
+    from orkeon.runtime.service.run_history import PastRun
 
 _COLUMNS = ("when", "outcome", "news", "tokens", "sent", "result")
 
@@ -23,9 +23,9 @@ def command(team: Path, as_json: bool) -> None:
     Example:
       orkeon history my-team
     """
-    from orkeon.cli.views import columns
+    from orkeon.cli.plain_output import columns
     from orkeon.grammar.texts import say
-    from orkeon.runtime.service.history import missed_run, past_runs, team_record
+    from orkeon.runtime.service.run_history import missed_run, past_runs, team_record
 
     record, runs = team_record(team), past_runs(team)
     language = record.brief.language if record.brief else "en"

@@ -8,13 +8,13 @@ from typing import Any
 import click
 from attrs import evolve
 
+from orkeon.cli.fault_events import Warn, with_events
 from orkeon.cli.progress import Progress
-from orkeon.cli.reporting import Warn, with_events
-from orkeon.cli.text import inert
+from orkeon.cli.safe_text import inert
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import EventStream
-from orkeon.runtime.models.choice import KEY_VARIABLE, PROVIDERS, ModelSettings
+from orkeon.runtime.models.model_settings import KEY_VARIABLE, PROVIDERS, ModelSettings
 from orkeon.runtime.secret import Secret, SettingsError
 from orkeon.runtime.settings import parse_settings, read_settings_text, settings_path
 

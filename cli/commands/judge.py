@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from orkeon.cli.options import model_options
+from orkeon.cli.model_options import model_options
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.texts import Wording
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from orkeon.cli.options import model_options
+from orkeon.cli.model_options import model_options
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _MOUNT, _VARIABLE = re.compile(r".+:/[^:]+:\w+", re.DOTALL), re.compile(r"[^/\\=]+=.*", re.DOTALL)
@@ -119,7 +119,7 @@ def command(events: str | None, today: datetime | None, **options: Any) -> int:
     if options["cluster"] and options["each"] and (options["record"] or options["replay"]):
         raise click.UsageError("workers use their own model, so --cluster cannot record or replay")
     from orkeon.cli.run_view import run_shown
-    from orkeon.runtime.service.options import RunOptions
+    from orkeon.runtime.service.run_options import RunOptions
 
     options |= {"today": today.date() if today else None, "unattended": not (events or sys.stderr.isatty())}
     return run_shown(RunOptions(**options), as_events=bool(events))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from orkeon.cli.reporting import with_events
+from orkeon.cli.fault_events import with_events
 
 _STANDINGS = {
     "on": "The schedule is on.",
@@ -27,7 +27,7 @@ def command(team: Path, on: bool, off: bool, quiet: bool, **_: object) -> None:
       orkeon schedule my-team --on
     """
     from orkeon.cli.publish_view import schedule_lines
-    from orkeon.cli.text import inert
+    from orkeon.cli.safe_text import inert
     from orkeon.driver.relocation import placement_of, relocate_schedule
     from orkeon.driver.scheduling import installed_jobs, standing, turn_off, turn_on
 

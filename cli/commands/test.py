@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from orkeon.cli.options import model_options
-from orkeon.cli.text import inert
+from orkeon.cli.model_options import model_options
+from orkeon.cli.safe_text import inert
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.texts import Wording, say, translated
 
@@ -37,8 +37,8 @@ def command(team: Path, update: bool, junit: Path | None, settings: Callable[[],
     from orkeon.runtime.service.cases.case_files import cases_of
     from orkeon.runtime.service.cases.junit import junit_xml
     from orkeon.runtime.service.cases.testing import try_case
-    from orkeon.runtime.service.options import RunOptions, request_for
     from orkeon.runtime.service.request import capped
+    from orkeon.runtime.service.run_options import RunOptions, request_for
 
     request = request_for(RunOptions(team, settings), load(team).require())
     if not (cases := cases_of(request.team or team)):

@@ -9,7 +9,7 @@ from orkeon.compiler.backends.markup import escape, one_line
 from orkeon.compiler.backends.placement import Placement, folder_of
 from orkeon.compiler.graph import in_order
 from orkeon.compiler.recipe import recipe
-from orkeon.compiler.recipe.names import source_name
+from orkeon.compiler.recipe.display_names import source_name
 from orkeon.compiler.roots import Rights
 from orkeon.grammar.checks.description import describe
 from orkeon.grammar.checks.syntax import parse_check

@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
-from attrs import frozen
-
-from orkeon.compiler.record import TeamRecord
+from orkeon.compiler.team_record import TeamRecord
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import CrewFormat
 from orkeon.grammar.paths import WORKSPACE
 from orkeon.grammar.words import folded

@@ -7,10 +7,10 @@ from orkeon.compiler.backends.card import render_card
 from orkeon.compiler.backends.crew import render_crew
 from orkeon.compiler.backends.launchers import render_launchers
 from orkeon.compiler.backends.placement import IGNORE_HEADER, Placement, folder_of
-from orkeon.compiler.backends.schedule import render_schedule
+from orkeon.compiler.backends.schedule_files import render_schedule
 from orkeon.compiler.fingerprint import fingerprint
-from orkeon.compiler.record import RECORD, RecordedSchedule, TeamRecord, notes_of, write_record
 from orkeon.compiler.roots import Rights, roots
+from orkeon.compiler.team_record import RECORD, RecordedSchedule, TeamRecord, notes_of, write_record
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Crew, Program
 from orkeon.grammar.paths import WORKSPACE

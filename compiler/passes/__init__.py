@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from orkeon.compiler.passes.mounts import declare_mounts
+from orkeon.compiler.passes.declared_roots import declare_mounts
 from orkeon.compiler.passes.process import lower_process
 from orkeon.compiler.passes.steering import steer
 from orkeon.grammar.ir import Brief, Crew

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from orkeon.compiler.recipe.names import heading_of, labels_of, listed, source_name, with_count
+from orkeon.compiler.recipe.display_names import heading_of, labels_of, listed, source_name, with_count
 from orkeon.grammar.ir import Column, Crew, EachStep, QueryStep, ReportStep, Step, TableStep
 from orkeon.grammar.steps import gives_messages, gives_news, is_mail
 from orkeon.grammar.texts import say
@@ -29,7 +29,7 @@ def recipe(
             return (*_table(step, language, counts.get("rows"), files), *set_aside)
         case QueryStep():
             # sqlglot is slow to load.
-            from orkeon.compiler.recipe.clauses import query_sentences
+            from orkeon.compiler.recipe.sentences import query_sentences
 
             return query_sentences(step.sql, columns, language, counts, labels)
         case EachStep():

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlglot import exp
 
-from orkeon.compiler.recipe.shapes import stages, visible_ctes
+from orkeon.compiler.recipe.query_parts import stages, visible_ctes
 from orkeon.grammar.ir import Column
 from orkeon.grammar.sql import analyse
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from orkeon.compiler.recipe.conditions import PERIODS, Conditions, calendar_part, is_lookup
-from orkeon.compiler.recipe.shapes import arguments, bare, has_only
+from orkeon.compiler.recipe.condition_wording import PERIODS, Conditions, calendar_part, is_lookup
+from orkeon.compiler.recipe.query_parts import arguments, bare, has_only
 
 _SIGNS = {"add": "+", "sub": "−", "mul": "×", "div": "÷"}
 _UNITS = (*PERIODS, "hour", "minute")

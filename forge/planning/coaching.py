@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.compiler.graph import ordered
-from orkeon.forge.asking import choice, record, text
+from orkeon.forge.answer_schemas import choice, record, text
 from orkeon.forge.planning.menu import Menu
 from orkeon.forge.planning.plan import PlanRequest
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Crew
 from orkeon.grammar.texts import say
 from orkeon.rules.mentions import Mentions

@@ -7,7 +7,7 @@ from itertools import count
 from attrs import define, evolve, field
 
 from orkeon.compiler.backends.placement import slugify
-from orkeon.forge.asking import choice, choices, record, text
+from orkeon.forge.answer_schemas import choice, choices, record, text
 from orkeon.forge.planning.menu import Menu
 from orkeon.forge.planning.plan import PlanRequest
 from orkeon.grammar.ir import Agent, Task

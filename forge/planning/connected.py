@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from orkeon.forge.stages.interview.sources import stems
-from orkeon.forge.vocabulary import follows
+from orkeon.forge.known_words import follows
+from orkeon.forge.stages.interview.source_list import stems
 from orkeon.grammar.ir import Brief
 from orkeon.runtime.data.values import Table
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
-from attrs import frozen
-
 from orkeon.forge.survey import Survey, short
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Brief
 from orkeon.grammar.paths import is_virtual, placeholders, urls, virtual_paths
 from orkeon.grammar.texts import say

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.forge.survey import Survey
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Brief, Crew
 from orkeon.runtime.grading.verdict import Voucher
 from orkeon.runtime.models.base import JsonSchema, Message, Model

@@ -5,16 +5,16 @@ from typing import Any
 from attrs import evolve
 
 from orkeon.forge import announce
-from orkeon.forge.context import ForgeContext
 from orkeon.forge.planning.coaching import Feedback, coached, refine_tasks
-from orkeon.forge.planning.inputs import document_inputs, table_inputs
-from orkeon.forge.planning.items import plan_items, refine_items
+from orkeon.forge.planning.input_tables import document_inputs, table_inputs
+from orkeon.forge.planning.item_plans import plan_items, refine_items
 from orkeon.forge.planning.menu import Menu, menu_for
 from orkeon.forge.planning.plan import Plan, PlanRequest
-from orkeon.forge.planning.prose import plan_prose
-from orkeon.forge.planning.tables import plan_changes, plan_query, refine_query
+from orkeon.forge.planning.prose_plans import plan_prose
+from orkeon.forge.planning.table_plans import plan_changes, plan_query, refine_query
 from orkeon.forge.session.folder import BLUEPRINT, FEEDBACK, program_files
 from orkeon.forge.session.machine import Trigger
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.stages.interview.goal import job_of, result_name, work_of
 from orkeon.forge.vouching import vouching
 from orkeon.grammar.errors import Exit, OrkeonError

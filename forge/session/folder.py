@@ -19,7 +19,7 @@ from orkeon.driver.links import lock_file, unlinked
 from orkeon.driver.loading import Loaded, load_crew
 from orkeon.forge.session.listing import SESSIONS, session_folders, sessions_folder
 from orkeon.forge.session.machine import RESTING, TABLE, State, Trigger
-from orkeon.forge.session.record import ACTIVE, Record, read_record, write_record
+from orkeon.forge.session.session_record import ACTIVE, Record, read_record, write_record
 from orkeon.forge.store import Changes, Store, damaged, replacing, stamped
 from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.errors import OrkeonError

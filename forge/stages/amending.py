@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from orkeon.forge import announce
-from orkeon.forge.context import ForgeContext
 from orkeon.forge.session.draft import Draft, draft_file, stored_draft
 from orkeon.forge.session.folder import (
     BLUEPRINT,
@@ -17,8 +16,9 @@ from orkeon.forge.session.folder import (
     program_files,
 )
 from orkeon.forge.session.machine import RESTING, State, Trigger
-from orkeon.forge.session.record import CriteriaChange, Record
+from orkeon.forge.session.session_record import CriteriaChange, Record
 from orkeon.forge.session.trials import return_to_pause
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.stages.interview.changes import changed
 from orkeon.forge.store import Changes, stamped
 from orkeon.forge.user import Change

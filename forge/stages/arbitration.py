@@ -1,10 +1,10 @@
 """The Verdict stage: what happens next."""
 
 from orkeon.forge import announce
-from orkeon.forge.context import ForgeContext
 from orkeon.forge.session.folder import FEEDBACK, LAST_RUN, VERDICT, Session, program_files
 from orkeon.forge.session.machine import RESTING, Trigger
 from orkeon.forge.session.trials import require_iteration, restore, return_to_pause, summaries, verdicts
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.stages.amending import amend
 from orkeon.forge.stages.editing import edit
 from orkeon.forge.stages.trial import regrade

@@ -3,10 +3,10 @@
 from orkeon.compiler.backends.crew import render_crew
 from orkeon.driver.loading import Loaded
 from orkeon.forge import announce
-from orkeon.forge.context import ForgeContext
 from orkeon.forge.session.folder import CREW, FEEDBACK, LAST_RUN, RENDERED_BRIEF, VERDICT, Session
 from orkeon.forge.session.hand_edits import rendered_over
 from orkeon.forge.session.machine import Trigger
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.store import replacing, stamped
 from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.errors import Exit, OrkeonError

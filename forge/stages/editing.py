@@ -4,12 +4,12 @@ from attrs import evolve
 
 from orkeon.driver.loading import load_text
 from orkeon.forge import announce
-from orkeon.forge.context import ForgeContext
 from orkeon.forge.session.folder import BLUEPRINT, CREW, FEEDBACK, LAST_RUN, VERDICT, Session, program_files
 from orkeon.forge.session.machine import State, Trigger
 from orkeon.forge.session.trials import require_iteration
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.stages.amending import amend, note_criteria, take_brief
-from orkeon.forge.stages.interview.criteria import bound
+from orkeon.forge.stages.interview.brief_criteria import bound
 from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Crew, Program

@@ -8,10 +8,9 @@ from attrs import evolve
 
 from orkeon.compiler.backends.placement import slugify
 from orkeon.compiler.fingerprint import fingerprint
-from orkeon.compiler.recipe.names import heading_in
+from orkeon.compiler.recipe.display_names import heading_in
 from orkeon.compiler.roots import roots
 from orkeon.forge import announce
-from orkeon.forge.context import ForgeContext
 from orkeon.forge.known_answers import LOG, TRIAL_ANSWERS, input_stamps, try_cases
 from orkeon.forge.session.folder import (
     BLUEPRINT,
@@ -25,6 +24,7 @@ from orkeon.forge.session.folder import (
     program_files,
 )
 from orkeon.forge.session.machine import Trigger
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.stages.building import load_valid
 from orkeon.forge.store import Changes, replacing, stamped
 from orkeon.forge.vouching import voucher_for, vouching

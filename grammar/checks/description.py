@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from datetime import date
 
-from attrs import frozen
-
 from orkeon.grammar.checks import tree
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import say
 
 

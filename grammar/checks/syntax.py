@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from orkeon.grammar.checks import tree
 from orkeon.grammar.checks.description import describe
-from orkeon.grammar.checks.source import format_check, quote
 from orkeon.grammar.checks.tree import Check
+from orkeon.grammar.checks.writer import format_check, quote
 
 if TYPE_CHECKING:
     from lark import Lark, Token

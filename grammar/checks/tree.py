@@ -4,7 +4,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
-from attrs import evolve, frozen
+from attrs import evolve
+
+from orkeon.grammar.frozen import frozen
 
 _UNITS = """
     words characters lines sentences paragraphs bullets numbered-items items headings sections tables

@@ -14,9 +14,10 @@ from pathlib import PurePath
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, Union, get_args, get_origin
 
-from attrs import NOTHING, Attribute, fields, frozen, has, resolve_types
+from attrs import NOTHING, Attribute, fields, has, resolve_types
 
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Brief
 from orkeon.grammar.json.migrations import MIGRATIONS, UNVERSIONED, Json, version_of
 from orkeon.grammar.json.writer import brief_to_json

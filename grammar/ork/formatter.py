@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from attrs import frozen
 from lark import Token, Tree
 
 from orkeon.grammar.diagnostics import Diagnostic
 from orkeon.grammar.frontend import Report
+from orkeon.grammar.frozen import frozen
+from orkeon.grammar.ork.keywords import trailing_words
 from orkeon.grammar.ork.syntax import Syntax
-from orkeon.grammar.ork.words import trailing_words
 from orkeon.grammar.strings import fence, unfence
 
 _INDENT = "  "

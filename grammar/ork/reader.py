@@ -10,8 +10,8 @@ from orkeon.grammar.ir import Program, Span
 from orkeon.grammar.lowering import lower_blueprint, lower_brief
 from orkeon.grammar.names import fold, nearest, quoted, suggestion
 from orkeon.grammar.nodes import Entry, Fields, Items, Node, Scalar
+from orkeon.grammar.ork.keywords import FILE, Word, spellings
 from orkeon.grammar.ork.syntax import Syntax
-from orkeon.grammar.ork.words import FILE, Word, spellings
 from orkeon.grammar.parsing import span_of
 from orkeon.grammar.strings import STRING, unfence, unquote
 

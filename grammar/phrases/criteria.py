@@ -10,7 +10,7 @@ from orkeon.grammar.checks.syntax import CheckError, format_check, parse_check
 from orkeon.grammar.checks.tree import Check, Covers, Labels, Rows, all_of, conjuncts
 from orkeon.grammar.ir import Criterion
 from orkeon.grammar.phrases.parser import LANGUAGES, Parser
-from orkeon.grammar.phrases.rows import row_checks
+from orkeon.grammar.phrases.row_statements import row_checks
 from orkeon.grammar.phrases.tagging import Literal, Shape
 from orkeon.grammar.phrases.tokens import tokenize
 from orkeon.grammar.phrases.vocabulary import title_of

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.grammar.checks.tree import Check, Condition, Covers, Currency, Rows
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
 from orkeon.grammar.phrases.conditions import (
     NoMeaning,

@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from attrs import frozen
-
-from orkeon.grammar.checks.source import quote
+from orkeon.grammar.checks.writer import quote
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.phrases.numerals import spelled_number
 from orkeon.grammar.words import folded
 

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from attrs import evolve, frozen
+from attrs import evolve
 from sqlglot import ErrorLevel, exp
 from sqlglot.errors import SqlglotError
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
 from orkeon.grammar.names import quoted
 from orkeon.grammar.sql.allowed import TODAY, name_of

@@ -1,8 +1,8 @@
 """What is wrong with a query, and where."""
 
-from attrs import frozen
 from sqlglot import exp
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.names import quoted
 
 

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import cast
 
-from attrs import evolve, frozen
+from attrs import evolve
 from sqlglot import exp
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import ColumnType
 from orkeon.grammar.sql import quantities
 from orkeon.grammar.sql.allowed import COMPARISONS, NEEDS, RESULTS, name_of

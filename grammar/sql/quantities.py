@@ -1,7 +1,8 @@
 """What arithmetic does to types and units."""
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column, ColumnType
 
 NUMBERS = ("integer", "decimal")

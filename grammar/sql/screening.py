@@ -5,7 +5,7 @@ import logging
 from sqlglot import exp, parse
 from sqlglot.errors import ParseError, SqlglotError
 
-from orkeon.grammar.limits import MAX_SQL_CHARACTERS, MAX_SQL_DEPTH, MAX_SQL_NODES
+from orkeon.grammar.bounds import MAX_SQL_CHARACTERS, MAX_SQL_DEPTH, MAX_SQL_NODES
 from orkeon.grammar.names import quoted
 from orkeon.grammar.sql.allowed import is_allowed, name_of
 from orkeon.grammar.sql.faults import Faults

@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
+from orkeon.grammar.bounds import MAX_ALIAS_EXPANSION, MAX_NESTING, MAX_TOKENS
 from orkeon.grammar.frontend import Report
 from orkeon.grammar.ir import Span
-from orkeon.grammar.limits import MAX_ALIAS_EXPANSION, MAX_NESTING, MAX_TOKENS
 from orkeon.grammar.names import nearest, quoted
 from orkeon.grammar.nodes import Entry, Fields, Items, Node, Scalar
 

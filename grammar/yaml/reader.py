@@ -5,9 +5,9 @@ from typing import Any
 
 from attrs import evolve
 
+from orkeon.grammar.bounds import MAX_NESTING
 from orkeon.grammar.frontend import Parsed, Report
 from orkeon.grammar.ir import Program, Span
-from orkeon.grammar.limits import MAX_NESTING
 from orkeon.grammar.lowering import lower_crew
 from orkeon.grammar.names import fold, quoted
 from orkeon.grammar.nodes import Entry, Fields, Items, Node, Scalar

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
-from attrs import field, frozen
+from attrs import field
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording, listed
 from orkeon.runtime.secret import Secret
 

@@ -5,15 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import islice
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
+from orkeon.grammar.numbers import decimal_mark_of
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.column_reading import Reading
 from orkeon.runtime.data.column_types import FIRST_CELLS, Cells, Kind, read_column
 from orkeon.runtime.data.headings import sql_names
 from orkeon.runtime.data.keys import key_of
-from orkeon.runtime.data.numbers import decimal_mark_of
 from orkeon.runtime.data.values import Cell, Grid, Origin, Row, Table
 
 

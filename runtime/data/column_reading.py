@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from datetime import timedelta
 
-from attrs import field, frozen
+from attrs import field
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
 from orkeon.runtime.data.values import Cell, SetAside
 

@@ -8,16 +8,16 @@ from typing import Literal, Protocol
 
 from attrs import evolve
 
+from orkeon.grammar.dates import date_readings, day_and_clock, numbered_day, parse_duration, time_of_day
 from orkeon.grammar.ir import Column, ColumnType
+from orkeon.grammar.numbers import parse_number, readings
 from orkeon.grammar.texts import Wording, joined
+from orkeon.grammar.units import is_currency, unit_of
 from orkeon.grammar.words import words
 from orkeon.runtime.data.column_reading import Reading, Unusable
-from orkeon.runtime.data.dates import date_readings, day_and_clock, numbered_day, parse_duration, time_of_day
 from orkeon.runtime.data.headings import names_a_code, names_an_identifier
 from orkeon.runtime.data.number_columns import read_numbers
-from orkeon.runtime.data.numbers import parse_number, readings
 from orkeon.runtime.data.time_zones import shift_to_local
-from orkeon.runtime.data.units import is_currency, unit_of
 from orkeon.runtime.data.values import UNCALCULATED, Cell, SetAside
 
 Kind = Literal["text", "number", "date", "duration", "boolean"]

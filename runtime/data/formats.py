@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from orkeon.grammar.ir import Column
 from orkeon.grammar.texts import say
+from orkeon.grammar.units import is_currency
 from orkeon.runtime.data.headings import is_label
-from orkeon.runtime.data.units import is_currency
 from orkeon.runtime.data.values import Cell, Grid, Table
 
 if TYPE_CHECKING:

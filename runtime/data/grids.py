@@ -9,11 +9,11 @@ from unicodedata import normalize
 
 from attrs import evolve
 
+from orkeon.grammar.numbers import decimal_mark_of, parse_number
 from orkeon.runtime.data.grid_text import one_line, table_text
 from orkeon.runtime.data.group_labels import filled_down
 from orkeon.runtime.data.headers import SEARCH_ROWS, Row, column_names, figure_kind, filled, find_header
 from orkeon.runtime.data.limits import require_cells
-from orkeon.runtime.data.numbers import decimal_mark_of, parse_number
 from orkeon.runtime.data.sheet_layout import Block, Sheet, find_blocks
 from orkeon.runtime.data.values import Document, Grid
 

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
-from attrs import frozen
-
-from orkeon.runtime.data.dates import date_readings, day_and_clock, parse_duration
-from orkeon.runtime.data.numbers import readings
-from orkeon.runtime.data.units import unit_of
+from orkeon.grammar.dates import date_readings, day_and_clock, parse_duration
+from orkeon.grammar.frozen import frozen
+from orkeon.grammar.numbers import readings
+from orkeon.grammar.units import unit_of
 
 Row = Sequence[str]
 

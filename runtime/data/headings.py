@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from orkeon.grammar.ir import Column
+from orkeon.grammar.units import is_currency, unit_of
 from orkeon.grammar.words import identifier, words
-from orkeon.runtime.data.units import is_currency, unit_of
 
 # What DuckDB or sqlglot would not take for a column's name.
 _RESERVED = (

@@ -12,8 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.documents import reading
 from orkeon.runtime.data.limits import MAX_DOCUMENT_BYTES, Unreadable

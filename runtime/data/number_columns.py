@@ -6,11 +6,11 @@ from decimal import Context, Decimal
 from attrs import evolve
 
 from orkeon.grammar.ir import Column
+from orkeon.grammar.numbers import readings_and_unit
 from orkeon.grammar.texts import Wording
+from orkeon.grammar.units import is_currency
 from orkeon.runtime.data.column_reading import Reading, Unusable
 from orkeon.runtime.data.headings import unit_in
-from orkeon.runtime.data.numbers import readings_and_unit
-from orkeon.runtime.data.units import is_currency
 
 # Further digits are the noise of binary fractions.
 MAX_PLACES = 10

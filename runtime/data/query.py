@@ -15,6 +15,7 @@ from orkeon.grammar.ir import Column, ColumnType
 from orkeon.grammar.sql import Analysis, analyse, sql_of
 from orkeon.grammar.steps import CHANGE
 from orkeon.grammar.texts import Wording, joined
+from orkeon.grammar.units import is_currency
 from orkeon.runtime.data import database
 from orkeon.runtime.data.database import Connection, Stored, StoredRows, quoted
 from orkeon.runtime.data.faulty_columns import (
@@ -26,7 +27,6 @@ from orkeon.runtime.data.faulty_columns import (
 from orkeon.runtime.data.keys import key_of
 from orkeon.runtime.data.limits import MAX_ROWS
 from orkeon.runtime.data.rewriting import rewritten
-from orkeon.runtime.data.units import is_currency
 from orkeon.runtime.data.values import Row, Table
 
 QUERY_SECONDS = 60

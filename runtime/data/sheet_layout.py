@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.data.headers import SEARCH_ROWS, Header, Row, figure_kind, figures, filled, find_header
 from orkeon.runtime.data.totals import Body, SumAbove
 from orkeon.runtime.data.values import SetAside

@@ -11,10 +11,10 @@ from typing import Any
 
 from attrs import evolve
 
+from orkeon.grammar.dates import CLOCK, day_and_clock
 from orkeon.runtime.data.column_reading import Reading
 from orkeon.runtime.data.column_types import FIRST_CELLS, Kind
 from orkeon.runtime.data.database import Connection, literal, places_in, sql_type
-from orkeon.runtime.data.dates import CLOCK, day_and_clock
 from orkeon.runtime.data.number_columns import MAX_PLACES
 from orkeon.runtime.data.storing import cell_to_data
 from orkeon.runtime.data.time_zones import WITHIN_THE_HOUR, ZONE

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from orkeon.grammar.numbers import parse_number
 from orkeon.runtime.data.headers import Row, figure_kind, filled
-from orkeon.runtime.data.numbers import parse_number
 
 # For a column and a row's number, the sum of the numbers above that row.
 SumAbove = Callable[[int, int], float]

@@ -5,8 +5,9 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
 
 # None is an empty cell.

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
+from orkeon.grammar.numbers import parse_number
 from orkeon.runtime.data.documents import reading
 from orkeon.runtime.data.limits import office_archive
-from orkeon.runtime.data.numbers import parse_number
 
 Rows = Iterable[Sequence[object]]
 

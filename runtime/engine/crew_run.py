@@ -20,9 +20,9 @@ from orkeon.runtime.events import Emit, silent
 from orkeon.runtime.models.base import Model, ModelError
 from orkeon.runtime.models.meter import BudgetExhausted
 from orkeon.runtime.steps.changes.watch import Watch
-from orkeon.runtime.steps.context import Run
 from orkeon.runtime.steps.failure import StepFailed
 from orkeon.runtime.steps.job import Job
+from orkeon.runtime.steps.step_context import Run
 from orkeon.runtime.steps.task.perform import tools_of
 from orkeon.runtime.steps.task.preload import changes_nothing
 from orkeon.runtime.steps.task.step import agents_of, require_size
@@ -59,7 +59,7 @@ def run_graph(
 def _watched(crew: Crew, job: Job, toolbox: Toolbox) -> Watch:
     if not crew.watch:
         return Watch()
-    from orkeon.runtime.steps.changes.looking import look
+    from orkeon.runtime.steps.changes.watched_sources import look
 
     return look(crew.watch, job, toolbox)
 

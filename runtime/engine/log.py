@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from attrs import field, frozen
+from attrs import field
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import ReportStep
 from orkeon.runtime.data.values import Document, Table, Text, Value
 from orkeon.runtime.steps.step_log import Excerpt, StepLog, Usage

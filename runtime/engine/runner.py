@@ -16,8 +16,8 @@ from orkeon.runtime.data.values import Table
 from orkeon.runtime.engine.overlap import overlap
 from orkeon.runtime.models.base import BadReply, ModelError, PromptTooLong
 from orkeon.runtime.sandbox.mounts import SandboxError
-from orkeon.runtime.steps.context import Run, StepContext, StepResult
 from orkeon.runtime.steps.failure import StepFailed
+from orkeon.runtime.steps.step_context import Run, StepContext, StepResult
 from orkeon.runtime.steps.step_log import StepKind, StepLog
 from orkeon.runtime.steps.task.step import agents_of
 

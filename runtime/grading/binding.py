@@ -13,9 +13,9 @@ from orkeon.grammar.ir import Brief, Column, Criterion
 from orkeon.grammar.languages import language_of
 from orkeon.grammar.phrases.criteria import with_checks
 from orkeon.grammar.phrases.tagging import Literal, Shape
-from orkeon.runtime.data.units import CURRENCY, unit_of
+from orkeon.grammar.units import CURRENCY, unit_of
 from orkeon.runtime.data.values import Table
-from orkeon.runtime.grading.context import Context
+from orkeon.runtime.grading.check_context import Context
 from orkeon.runtime.grading.facts.figures import decimal_mark, scan
 from orkeon.runtime.grading.facts.index import measures_of
 from orkeon.runtime.grading.facts.run_inputs import InputError

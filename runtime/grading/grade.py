@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.compiler.graph import ordered
 from orkeon.grammar.checks.syntax import CheckError, parse_check
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Brief, Crew, Criterion
 from orkeon.grammar.languages import language_of
 from orkeon.grammar.phrases.criteria import with_checks
@@ -14,8 +15,8 @@ from orkeon.grammar.words import words
 from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.events import Emit, silent
 from orkeon.runtime.grading.binding import bound_late
+from orkeon.runtime.grading.check_context import Context
 from orkeon.runtime.grading.checks.evaluate import evaluate
-from orkeon.runtime.grading.context import Context
 from orkeon.runtime.grading.demands import leaves_counting
 from orkeon.runtime.grading.outcome import Outcome, Translator
 from orkeon.runtime.grading.run_faults import Fault, is_blank, run_faults
@@ -33,7 +34,7 @@ from orkeon.runtime.grading.verdict import (
 from orkeon.runtime.models.base import Model
 
 if TYPE_CHECKING:
-    from orkeon.runtime.grading.judge import Judge
+    from orkeon.runtime.grading.model_judge import Judge
     from orkeon.runtime.sandbox.mounts import Mounts
 
 
@@ -58,7 +59,7 @@ def grade(
     faults = list(run_faults(context))
     reader = None
     if judge:
-        from orkeon.runtime.grading.judge import Judge
+        from orkeon.runtime.grading.model_judge import Judge
 
         reader = Judge(judge, brief, context, emit)
     graded = [_grade(criterion, context, reader) for criterion in bound_late(brief.acceptance, context)]

@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Mapping
 
-from attrs import field, frozen
+from attrs import field
 
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.grading.demands import only_forbids
 from orkeon.runtime.grading.outcome import Outcome, Translator
 from orkeon.runtime.grading.self_praise import is_quoted, shows_something

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from attrs import frozen
-
 from orkeon.grammar.checks.description import describe
 from orkeon.grammar.checks.tree import Check
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording, joined, say, texts, translated
 from orkeon.runtime.grading.verdict import Result
 

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import joined, translated
 from orkeon.runtime.engine.log import RunLog
-from orkeon.runtime.grading.context import Context
+from orkeon.runtime.grading.check_context import Context
 from orkeon.runtime.grading.demands import NEGATION, file_names, plain
 from orkeon.runtime.grading.self_praise import sentences
 from orkeon.runtime.grading.verdict import Finding

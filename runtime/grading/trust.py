@@ -9,10 +9,11 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve
 from platformdirs import user_state_path
 
 from orkeon.driver.files import write_atomic
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.events import Emit
 from orkeon.runtime.grading.judge_question import ANSWER_SCHEMA, Question, ask, weigh
 from orkeon.runtime.grading.outcome import Translator

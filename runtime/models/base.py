@@ -4,9 +4,10 @@ import json
 from collections.abc import Mapping
 from typing import Any, Literal, Protocol, runtime_checkable
 
-from attrs import field, frozen
+from attrs import field
 
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.frozen import frozen
 
 JsonSchema = Mapping[str, Any]
 

@@ -12,7 +12,7 @@ from attrs import evolve
 
 from orkeon.runtime.events import Emit
 from orkeon.runtime.models.base import ModelInfo, Reply, Request
-from orkeon.runtime.models.choice import ModelSettings
+from orkeon.runtime.models.model_settings import ModelSettings
 from orkeon.runtime.models.ollama import Ollama
 from orkeon.runtime.models.openai import OpenAIStyle
 from orkeon.runtime.models.overflow import OLLAMA_CONTEXT, require_read_whole

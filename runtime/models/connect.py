@@ -5,7 +5,7 @@ from importlib import import_module
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit, silent
 from orkeon.runtime.models.base import Model, ModelError, Provider, Unavailable
-from orkeon.runtime.models.choice import ModelSettings
+from orkeon.runtime.models.model_settings import ModelSettings
 
 # Named and not imported, so that a run loads only the provider that it uses.
 _PROVIDERS = {

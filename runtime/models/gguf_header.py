@@ -6,8 +6,7 @@ import struct
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import ModelError
 

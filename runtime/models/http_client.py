@@ -6,7 +6,7 @@ import sys
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import Unavailable
 from orkeon.runtime.models.certificates import system_trust
-from orkeon.runtime.models.choice import ModelSettings
+from orkeon.runtime.models.model_settings import ModelSettings
 
 # httpx tries to import its own command line, with rich and pygments, which doubles its import time.
 # It carries on without it when that import fails.

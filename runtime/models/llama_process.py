@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from orkeon.runtime.models.openings import Openings
+from orkeon.runtime.models.prompt_cache import Openings
 from orkeon.runtime.models.repetition import is_looping
 
 # Without this, the grammar lets a model spend its tokens on indentation. A keyword that cannot be enforced,

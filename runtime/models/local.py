@@ -34,8 +34,8 @@ from orkeon.runtime.models.base import (
     ToolsUnsupported,
     Unavailable,
 )
-from orkeon.runtime.models.choice import ModelSettings
 from orkeon.runtime.models.gguf_header import Header, read_header
+from orkeon.runtime.models.model_settings import ModelSettings
 from orkeon.runtime.models.profiles import Limits
 from orkeon.runtime.models.replies import without_reasoning
 from orkeon.runtime.prompts import fixed_opening

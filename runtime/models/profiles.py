@@ -2,8 +2,9 @@
 
 import re
 
-from attrs import astuple, frozen
+from attrs import astuple
 
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.models.base import ModelProfile
 
 _SMALL_BELOW = 7 * 10**9

@@ -14,9 +14,10 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from attrs import asdict, evolve, frozen
+from attrs import asdict, evolve
 
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.json.stored import Format
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import (

@@ -20,7 +20,7 @@ from orkeon.runtime.models.base import (
     Request,
     ToolsUnsupported,
 )
-from orkeon.runtime.models.choice import ModelSettings
+from orkeon.runtime.models.model_settings import ModelSettings
 from orkeon.runtime.models.profiles import Limits, family_of, limits_in_refusal
 from orkeon.runtime.models.replies import estimate_tokens, is_json, without_reasoning
 from orkeon.runtime.models.structured import with_schema_in_prompt

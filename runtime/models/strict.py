@@ -3,8 +3,7 @@
 import json
 from typing import Any
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.models.base import JsonSchema
 
 _SHAPE = {"type", "enum", "const", "description", "title", "required", "additionalProperties", "$ref"}

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from orkeon.runtime.models.choice import LOOPBACK
+from orkeon.runtime.models.model_settings import LOOPBACK
 
 WAKING_SECONDS = 300
 STARTING_SECONDS = 20

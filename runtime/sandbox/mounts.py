@@ -8,9 +8,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.grammar.errors import OrkeonError, system_cause
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import is_under
 from orkeon.grammar.texts import Wording, listed
 from orkeon.runtime.sandbox.path_names import UNPRINTABLE, SandboxError, is_clutter, is_hidden, normalise

@@ -13,9 +13,10 @@ from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
-from attrs import astuple, evolve, frozen
+from attrs import astuple, evolve
 
 from orkeon.driver.files import state_folder, write_atomic
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import is_virtual, searched_folder
 from orkeon.runtime.service.request import RunRequest
 from orkeon.runtime.service.state import AUDIENCES, MEMORY, STATE, read_state, state_bytes
@@ -134,7 +135,7 @@ def _telling(variables: Mapping[str, str]) -> dict[str, str]:
 
 
 def _shape(value: str) -> str:
-    from orkeon.runtime.data.dates import find_dates
+    from orkeon.grammar.dates import find_dates
 
     return _DATE if any(find_dates(value)) else _mark(re.sub(r"\d+", "0", value))
 

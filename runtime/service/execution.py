@@ -6,9 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from attrs import frozen
-
 from orkeon.grammar.errors import Exit
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import SCRATCH, within
 from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.data.limits import parsing_within

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import asdict
 
 from orkeon.compiler.fingerprint import fingerprint
-from orkeon.driver.hosts import proven_claims, recipe_claims
+from orkeon.driver.permissions import proven_claims, recipe_claims
 from orkeon.grammar.ir import Crew, ReportStep
 
 if TYPE_CHECKING:

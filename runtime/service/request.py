@@ -9,9 +9,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from orkeon.driver.files import state_folder
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Brief, Crew, EachStep, TableStep
 from orkeon.grammar.paths import fill, urls
 from orkeon.runtime.connections.access import Connections

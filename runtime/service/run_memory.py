@@ -9,8 +9,8 @@ from attrs import evolve
 from orkeon.driver.files import write_atomic
 from orkeon.runtime.service.audiences import audience_of, memory_for
 from orkeon.runtime.service.execution import Outcome
-from orkeon.runtime.service.options import RunOptions
 from orkeon.runtime.service.request import RunRequest
+from orkeon.runtime.service.run_options import RunOptions
 from orkeon.runtime.service.run_report import Report
 from orkeon.runtime.service.state import MEMORY, RUNS
 from orkeon.runtime.steps.memory import Memory, anywhere, memory_bytes, read_memory

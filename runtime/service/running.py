@@ -4,17 +4,17 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from orkeon.compiler.record import RECORD
-from orkeon.driver.hosts import allow_hosts, allowed_hosts, proven_claims
+from orkeon.compiler.team_record import RECORD
 from orkeon.driver.links import unlinked
 from orkeon.driver.loading import load
+from orkeon.driver.permissions import allow_hosts, allowed_hosts, proven_claims
 from orkeon.driver.transaction import WORK, recover
 from orkeon.grammar.errors import OrkeonError
 from orkeon.runtime.events import Emit, now
 from orkeon.runtime.service.keeping import keep, log_run, log_start
-from orkeon.runtime.service.options import RunOptions, request_for
+from orkeon.runtime.service.run_options import RunOptions, request_for
 from orkeon.runtime.service.run_report import Report
-from orkeon.runtime.service.single import forget_replies, run_once
+from orkeon.runtime.service.single_run import forget_replies, run_once
 from orkeon.runtime.service.state import HISTORY, exclusive, require_no_links
 
 if TYPE_CHECKING:

@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.json.stored import Format
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.values import Document, Grid, Table

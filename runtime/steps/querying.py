@@ -6,8 +6,8 @@ from orkeon.compiler.recipe import counting_queries
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import QueryStep
 from orkeon.runtime.data.query import run_query
-from orkeon.runtime.steps.context import StepContext, StepResult
-from orkeon.runtime.steps.wording import columns_read, recipe_of
+from orkeon.runtime.steps.step_context import StepContext, StepResult
+from orkeon.runtime.steps.step_recipe import columns_read, recipe_of
 
 
 def run(step: QueryStep, context: StepContext) -> StepResult:

@@ -6,9 +6,9 @@ from orkeon.grammar.ir import ReportStep, Section
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.data.currencies import mixed_amounts
 from orkeon.runtime.data.values import Table, Text, Value
-from orkeon.runtime.steps.context import Run, StepContext, StepResult
 from orkeon.runtime.steps.report import Note, render
-from orkeon.runtime.steps.wording import recipe_of
+from orkeon.runtime.steps.step_context import Run, StepContext, StepResult
+from orkeon.runtime.steps.step_recipe import recipe_of
 
 # Of each table, in the run's own output. Its files hold them all.
 PRINTED_ROWS = 1000

@@ -6,9 +6,9 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from pathlib import PurePosixPath
 
+from orkeon.grammar.dates import month_number
 from orkeon.grammar.paths import is_virtual
 from orkeon.grammar.words import words
-from orkeon.runtime.data.dates import month_number
 from orkeon.runtime.sandbox.mounts import Mounts
 
 _YEAR = r"(?P<year>(?:19|20)\d\d)"

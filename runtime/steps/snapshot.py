@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.data.grid_text import table_text
 from orkeon.runtime.data.values import Document, Table

@@ -2,8 +2,7 @@
 
 from typing import Any, Literal
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import wording_to_json
 from orkeon.runtime.data.values import Table, Value
 

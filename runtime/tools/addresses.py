@@ -7,7 +7,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
 from orkeon.grammar.texts import Wording
-from orkeon.runtime.tools.context import NoConnection, ToolError
+from orkeon.runtime.tools.tool_context import NoConnection, ToolError
 
 _NAT64 = ip_network("64:ff9b::/96")
 # Python releases differ on this block, which is for protocols' own use.

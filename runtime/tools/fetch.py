@@ -9,8 +9,8 @@ import httpx
 from orkeon import __version__
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.tools.addresses import checked_addresses
-from orkeon.runtime.tools.context import NoConnection, ToolError
 from orkeon.runtime.tools.response import Response
+from orkeon.runtime.tools.tool_context import NoConnection, ToolError
 
 MAX_DOWNLOAD_BYTES = 10 * 1024 * 1024
 MAX_REDIRECTS = 5

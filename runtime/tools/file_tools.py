@@ -14,8 +14,8 @@ from orkeon.runtime.data.values import Document
 from orkeon.runtime.data.writing import defused
 from orkeon.runtime.sandbox.mounts import MAX_LISTED, Listing, normalise
 from orkeon.runtime.tools.arguments import BadArguments
-from orkeon.runtime.tools.context import ToolContext, ToolError
 from orkeon.runtime.tools.passage import Passage, lines_of
+from orkeon.runtime.tools.tool_context import ToolContext, ToolError
 
 SEARCH_SECONDS = 10
 _MAX_REPEATS = 100_000

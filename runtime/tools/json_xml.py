@@ -9,8 +9,8 @@ from orkeon.runtime.data.documents import read_text, reading
 from orkeon.runtime.data.readers import json_data, xml_data
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.tools.arguments import BadArguments
-from orkeon.runtime.tools.context import ToolContext, ToolError
 from orkeon.runtime.tools.passage import Passage, lines_of
+from orkeon.runtime.tools.tool_context import ToolContext, ToolError
 
 _MAX_DESCENTS = 2
 

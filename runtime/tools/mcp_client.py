@@ -7,17 +7,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from attrs import frozen
-
 from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording, listed
 from orkeon.runtime.models.base import ToolSpec
 from orkeon.runtime.secret import header_values
-from orkeon.runtime.tools.context import ToolError
 from orkeon.runtime.tools.passage import Passage, lines_of
 from orkeon.runtime.tools.policy import mcp_name, refusal
 from orkeon.runtime.tools.read_log import Ledger
+from orkeon.runtime.tools.tool_context import ToolError
 
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal

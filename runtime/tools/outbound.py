@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.tools.addresses import is_named
-from orkeon.runtime.tools.context import ToolError
 from orkeon.runtime.tools.policy import Policy
+from orkeon.runtime.tools.tool_context import ToolError
 
 
 def require_sendable(

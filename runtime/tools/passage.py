@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from attrs import frozen
+from orkeon.grammar.frozen import frozen
 
 _LONGEST_LINE = 400
 _LINE = re.compile(

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from attrs import field, frozen
+from attrs import field
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording, listed
 from orkeon.rules.catalogue import MCP_PREFIX, Tool
 from orkeon.runtime.connections.access import Connections

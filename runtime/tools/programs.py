@@ -10,9 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from orkeon.runtime.data.documents import read_text
-from orkeon.runtime.tools.context import ToolContext, ToolError
 from orkeon.runtime.tools.passage import Passage, lines_of
 from orkeon.runtime.tools.read_log import without_literals
+from orkeon.runtime.tools.tool_context import ToolContext, ToolError
 
 MAX_OUTPUT_BYTES = 1024 * 1024
 DEFAULT_SECONDS = 60

@@ -13,8 +13,8 @@ from orkeon.runtime.data.grids import joined
 from orkeon.runtime.data.limits import office_archive
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.tools.arguments import BadArguments
-from orkeon.runtime.tools.context import ToolContext, ToolError
 from orkeon.runtime.tools.passage import Passage, lines_of
+from orkeon.runtime.tools.tool_context import ToolContext, ToolError
 
 
 def csv_reader(

@@ -8,9 +8,9 @@ from orkeon.runtime.connections.opening import open_database
 from orkeon.runtime.data.relations import find_table, previews
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.sandbox.path_names import normalise
-from orkeon.runtime.tools.context import ToolContext, ToolError
 from orkeon.runtime.tools.passage import Passage
 from orkeon.runtime.tools.table_query import answer
+from orkeon.runtime.tools.tool_context import ToolContext, ToolError
 
 _MAX_DESCRIBED = 40
 

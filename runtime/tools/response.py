@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from attrs import frozen
+from orkeon.grammar.frozen import frozen
 
 
 @frozen

@@ -16,8 +16,8 @@ from orkeon.runtime.data.query import run_query
 from orkeon.runtime.data.tables import is_large, read_tables, tables_in
 from orkeon.runtime.data.values import Document, Grid, Table
 from orkeon.runtime.sandbox.path_names import normalise
-from orkeon.runtime.tools.context import ToolContext, ToolError
 from orkeon.runtime.tools.passage import Passage, lines_of
+from orkeon.runtime.tools.tool_context import ToolContext, ToolError
 from orkeon.runtime.tools.typed_numbers import Stated, as_sources
 
 MAX_RESULT_CELLS = 500_000

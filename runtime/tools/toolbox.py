@@ -8,18 +8,17 @@ from datetime import date
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self
 
-from attrs import frozen
-
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import MCP_PREFIX, catalogue
 from orkeon.runtime.data.values import Document, Table, Text
 from orkeon.runtime.models.base import ToolSpec
 from orkeon.runtime.sandbox.mounts import Mounts
 from orkeon.runtime.tools.arguments import BadArguments, as_object, conform
-from orkeon.runtime.tools.context import ToolContext, ToolError
 from orkeon.runtime.tools.passage import Passage, lines_of
 from orkeon.runtime.tools.policy import Policy, refusal
+from orkeon.runtime.tools.tool_context import ToolContext, ToolError
 
 if TYPE_CHECKING:
     from orkeon.runtime.tools.mcp_client import McpConnection

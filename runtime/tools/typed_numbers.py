@@ -10,9 +10,9 @@ from attrs import define, evolve
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
-from orkeon.runtime.data.dates import find_dates
+from orkeon.grammar.dates import find_dates
+from orkeon.grammar.numbers import DIGITS, readings
 from orkeon.runtime.data.formats import plain_text
-from orkeon.runtime.data.numbers import DIGITS, readings
 from orkeon.runtime.data.values import Cell, Table
 from orkeon.runtime.tools.read_log import UNVOUCHED
 

@@ -8,7 +8,7 @@ from orkeon.runtime.data.documents import reading
 from orkeon.runtime.data.writing import MAX_CELL_CHARS, docx_bytes, xlsx_bytes
 from orkeon.runtime.sandbox.mounts import normalise
 from orkeon.runtime.tools.arguments import BadArguments
-from orkeon.runtime.tools.context import ToolContext
+from orkeon.runtime.tools.tool_context import ToolContext
 
 
 def docx_writer(

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from orkeon.forge.session.machine import State
-from orkeon.forge.session.record import Record, read_record, write_record
+from orkeon.forge.session.session_record import Record, read_record, write_record
 from orkeon.grammar.texts import cause_and_way_out, translated, wording_from_json
 from orkeon.runtime.models.base import Unavailable
 from orkeon.runtime.models.connect import connect

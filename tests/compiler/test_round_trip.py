@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orkeon.compiler.backends.crew import render_crew
-from orkeon.compiler.backends.source import render_source
+from orkeon.compiler.backends.source_file import render_source
 from orkeon.compiler.graph import in_order, ordered
 from orkeon.compiler.passes import lower
 from orkeon.driver.build import compile_team

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from orkeon.compiler.checking import validate
-from orkeon.compiler.report import as_text
+from orkeon.compiler.diagnostic_output import as_text
 from orkeon.grammar.diagnostics import has_errors
 from orkeon.grammar.json.reader import read_json
 from orkeon.grammar.json.writer import crew_to_json

@@ -9,8 +9,8 @@ import yaml
 
 from orkeon.driver import check_all, compile_team, load
 from orkeon.driver.loading import load_crew, load_text
+from orkeon.grammar.bounds import MAX_SOURCE_BYTES
 from orkeon.grammar.errors import OrkeonError
-from orkeon.grammar.limits import MAX_SOURCE_BYTES
 from support.needs import ROOT, program
 
 BRIEF = """brief "Report the offers" {

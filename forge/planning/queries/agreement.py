@@ -7,7 +7,7 @@ from random import Random
 
 from attrs import evolve
 
-from orkeon.forge.planning.queries.shapes import Shapes
+from orkeon.forge.planning.queries.table_summaries import Shapes
 from orkeon.grammar.ir import Column
 from orkeon.runtime.data.values import Cell, Table
 

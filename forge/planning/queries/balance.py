@@ -5,12 +5,13 @@ from datetime import date
 from decimal import Decimal
 from itertools import product
 
-from attrs import evolve, frozen
+from attrs import evolve
 from sqlglot import exp, parse_one
 
-from orkeon.forge.planning.queries.conditions import PERIODS
-from orkeon.forge.planning.queries.shapes import Join, Shapes
+from orkeon.forge.planning.queries.offered_conditions import PERIODS
+from orkeon.forge.planning.queries.table_summaries import Join, Shapes
 from orkeon.forge.planning.queries.tidying import laid_out
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import QueryStep
 from orkeon.grammar.texts import say
 from orkeon.grammar.words import words

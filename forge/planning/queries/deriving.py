@@ -4,18 +4,19 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import asdict
 
-from orkeon.forge.asking import choice, record, text
+from orkeon.forge.answer_schemas import choice, record, text
 from orkeon.forge.planning.queries.agreement import same_answer, shuffled
+from orkeon.forge.planning.queries.clause_options import Options
 from orkeon.forge.planning.queries.form import Form, form_of, neighbours, schema_for
 from orkeon.forge.planning.queries.form_sql import sql_of
-from orkeon.forge.planning.queries.options import Options
 from orkeon.forge.planning.queries.scope import Scope, sources
-from orkeon.forge.planning.queries.shapes import Shapes
+from orkeon.forge.planning.queries.table_summaries import Shapes
 from orkeon.forge.planning.queries.tidying import readable, tidied
 from orkeon.forge.planning.queries.years import with_years_meant, within_one_year
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.sql import analyse
 from orkeon.rules.planning import speaks_of
 from orkeon.rules.query_traits import QueryTraits

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from orkeon.forge.asking import choices, record
-from orkeon.forge.planning.queries.options import Options
+from orkeon.forge.answer_schemas import choices, record
+from orkeon.forge.planning.queries.clause_options import Options
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.models.base import JsonSchema
 
 # Hosted services refuse a schema with more than a thousand choices in all.

@@ -3,9 +3,9 @@
 from attrs import evolve
 from sqlglot import exp
 
-from orkeon.forge.planning.queries.conditions import FIGURE
+from orkeon.forge.planning.queries.clause_options import Options, Term, term_of
 from orkeon.forge.planning.queries.form import Form
-from orkeon.forge.planning.queries.options import Options, Term, term_of
+from orkeon.forge.planning.queries.offered_conditions import FIGURE
 from orkeon.grammar.texts import say
 from orkeon.rules.planning import phrases
 

@@ -4,9 +4,8 @@ from collections import Counter
 from functools import cached_property
 from itertools import permutations
 
-from attrs import frozen
-
-from orkeon.forge.planning.queries.shapes import Shapes
+from orkeon.forge.planning.queries.table_summaries import Shapes
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
 from orkeon.rules.planning import phrases, speaks_of
 

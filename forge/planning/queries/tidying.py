@@ -6,8 +6,8 @@ from contextlib import suppress
 from sqlglot import exp, parse_one, transpile
 from sqlglot.errors import SqlglotError
 
-from orkeon.forge.planning.queries.options import PERIOD_SQL
-from orkeon.forge.planning.queries.shapes import Shapes
+from orkeon.forge.planning.queries.clause_options import PERIOD_SQL
+from orkeon.forge.planning.queries.table_summaries import Shapes
 from orkeon.grammar.sql import analyse
 from orkeon.grammar.sql.faults import Faults
 from orkeon.grammar.sql.screening import parsed

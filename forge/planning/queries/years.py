@@ -4,8 +4,8 @@ from datetime import date
 
 from sqlglot import exp, parse_one
 
-from orkeon.forge.planning.queries.conditions import YEARS
-from orkeon.forge.planning.queries.shapes import Shapes
+from orkeon.forge.planning.queries.offered_conditions import YEARS
+from orkeon.forge.planning.queries.table_summaries import Shapes
 from orkeon.forge.planning.queries.tidying import laid_out
 from orkeon.rules.query_traits import QueryTraits, day_in
 

@@ -4,19 +4,19 @@ import re
 
 from attrs import evolve
 
-from orkeon.forge.asking import choice
-from orkeon.forge.context import ForgeContext
+from orkeon.forge.answer_schemas import choice
+from orkeon.forge.known_words import means, mentions
 from orkeon.forge.session.draft import Draft, Question
+from orkeon.forge.stage_context import ForgeContext
+from orkeon.forge.stages.interview.brief_criteria import with_criteria
 from orkeon.forge.stages.interview.clauses import is_checkable, sentences
-from orkeon.forge.stages.interview.criteria import with_criteria
 from orkeon.forge.stages.interview.doubts import ruling
 from orkeon.forge.stages.interview.drafting import follow, read_goal
 from orkeon.forge.stages.interview.file_names import named_in
-from orkeon.forge.stages.interview.inputs import offline, online, with_sample, with_variable
+from orkeon.forge.stages.interview.other_inputs import offline, online, with_sample, with_variable
 from orkeon.forge.stages.interview.questioning import fill_in
-from orkeon.forge.stages.interview.sources import all_sources, stems
+from orkeon.forge.stages.interview.source_list import all_sources, stems
 from orkeon.forge.survey import short
-from orkeon.forge.vocabulary import means, mentions
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Criterion
 from orkeon.grammar.paths import WORKSPACE, urls

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from attrs import frozen
-
+from orkeon.forge.known_words import alternatives, mentions
 from orkeon.forge.stages.interview.clauses import Typed
-from orkeon.forge.vocabulary import alternatives, mentions
+from orkeon.grammar.frozen import frozen
 
 _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _HOURS = {"afternoon": 14, "noon": 12, "evening": 18, "nightly": 18, "morning": 8}

@@ -8,18 +8,18 @@ from typing import TypeVar, get_args
 
 from attrs import evolve
 
-from orkeon.compiler.backends.schedule import parse_schedule
-from orkeon.forge.context import ForgeContext
+from orkeon.compiler.backends.schedule_files import parse_schedule
+from orkeon.forge.known_words import means, mentions
 from orkeon.forge.session.draft import Draft
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.stages.interview.answers import Refused, files_in, take_answer
+from orkeon.forge.stages.interview.brief_criteria import bound, with_criteria
 from orkeon.forge.stages.interview.calendar import recurrences
-from orkeon.forge.stages.interview.criteria import bound, with_criteria
 from orkeon.forge.stages.interview.drafting import files_question, follow, read_goal
-from orkeon.forge.stages.interview.inputs import offline, online, with_variable
+from orkeon.forge.stages.interview.other_inputs import offline, online, with_variable
 from orkeon.forge.stages.interview.parts import FORMATS
 from orkeon.forge.stages.interview.reading import fitting_job
 from orkeon.forge.user import Change
-from orkeon.forge.vocabulary import means, mentions
 from orkeon.grammar.checks.syntax import CheckError, format_check, parse_check
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Criterion, JobKind, Kind

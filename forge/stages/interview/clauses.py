@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from attrs import frozen
-
-from orkeon.forge.vocabulary import alternatives
+from orkeon.forge.known_words import alternatives
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Criterion
 from orkeon.grammar.phrases.criteria import with_checks
 from orkeon.grammar.words import words

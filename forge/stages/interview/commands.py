@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
+from orkeon.forge.known_words import means
 from orkeon.forge.user import Change, Part
-from orkeon.forge.vocabulary import means
 
 _FIELDS: tuple[Part, ...] = (
     "must", "should", "goal", "job", "output", "format", "files", "folder",

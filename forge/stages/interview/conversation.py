@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from orkeon.forge.context import ForgeContext
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.user import Reply
 from orkeon.grammar.texts import say, wording_to_json
 from orkeon.runtime.events import now

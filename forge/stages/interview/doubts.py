@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from orkeon.forge.asking import choice
+from orkeon.forge.answer_schemas import choice
+from orkeon.forge.known_words import means
 from orkeon.forge.session.draft import Question
 from orkeon.forge.stages.interview.clauses import clauses
 from orkeon.forge.stages.interview.questioning import fill_in
-from orkeon.forge.stages.interview.sources import tables_of
+from orkeon.forge.stages.interview.source_list import tables_of
 from orkeon.forge.survey import TABULAR, Survey
-from orkeon.forge.vocabulary import means
 from orkeon.grammar.ir import Brief
 from orkeon.grammar.texts import Wording, say, translated
 from orkeon.grammar.words import folded

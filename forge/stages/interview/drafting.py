@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from orkeon.forge.context import ForgeContext
+from orkeon.forge.known_words import mentions
 from orkeon.forge.session.draft import Draft, Question, Subject
-from orkeon.forge.stages.interview.criteria import quoted_musts, with_assumed, with_criteria
+from orkeon.forge.stage_context import ForgeContext
+from orkeon.forge.stages.interview.brief_criteria import quoted_musts, with_assumed, with_criteria
 from orkeon.forge.stages.interview.doubts import doubts
 from orkeon.forge.stages.interview.file_names import base_name
-from orkeon.forge.stages.interview.inputs import addresses, has_other_inputs, hosts_of
+from orkeon.forge.stages.interview.other_inputs import addresses, has_other_inputs, hosts_of
 from orkeon.forge.stages.interview.parts import Parts
 from orkeon.forge.stages.interview.reading import Reading, read_need
-from orkeon.forge.stages.interview.sources import left_out, offered
+from orkeon.forge.stages.interview.source_list import left_out, offered
 from orkeon.forge.survey import Survey, short
-from orkeon.forge.vocabulary import mentions
 from orkeon.grammar.ir import Brief, Input
 from orkeon.grammar.names import nearest
 from orkeon.grammar.paths import placeholders

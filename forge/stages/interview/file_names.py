@@ -3,9 +3,8 @@
 import re
 from pathlib import PurePosixPath
 
-from attrs import frozen
-
 from orkeon.forge.survey import DOCUMENTS, Survey, short
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import WORKSPACE, urls
 from orkeon.grammar.words import folded
 from orkeon.rules.catalogue import suffix

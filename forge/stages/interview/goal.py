@@ -1,8 +1,8 @@
 """What the planner needs to know of a goal."""
 
-from orkeon.forge.context import ForgeContext
 from orkeon.forge.session.draft import stored_draft
 from orkeon.forge.session.folder import Session
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.stages.interview.calendar import recurrences
 from orkeon.forge.stages.interview.clauses import without
 from orkeon.forge.stages.interview.file_names import base_name, spelt_names

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from attrs import define, field
 
-from orkeon.forge.asking import choice
+from orkeon.forge.answer_schemas import choice
+from orkeon.forge.known_words import alternatives, follows, mentions
 from orkeon.forge.stages.interview.calendar import Recurrence, recurrences
 from orkeon.forge.stages.interview.clauses import (
     Typed,
@@ -17,7 +18,6 @@ from orkeon.forge.stages.interview.clauses import (
 )
 from orkeon.forge.stages.interview.file_names import spelt_names
 from orkeon.forge.stages.interview.questioning import fill_in
-from orkeon.forge.vocabulary import alternatives, follows, mentions
 from orkeon.grammar.words import words
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.models.base import Model

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from orkeon.forge.asking import record
+from orkeon.forge.answer_schemas import record
 from orkeon.runtime.models.base import JsonSchema, Message, Model
 from orkeon.runtime.models.structured import ask_json
 from orkeon.runtime.prompts import prompt

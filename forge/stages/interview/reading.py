@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from attrs import frozen
-
-from orkeon.forge.asking import choice, choices
+from orkeon.forge.answer_schemas import choice, choices
 from orkeon.forge.stages.interview.choosing import NO_MAILBOX, beyond_doubt, borne_out, candidates, chosen
 from orkeon.forge.stages.interview.clauses import clauses, without
 from orkeon.forge.stages.interview.file_names import named_in
 from orkeon.forge.stages.interview.parts import Parts, read_parts
 from orkeon.forge.stages.interview.questioning import fill_in
-from orkeon.forge.stages.interview.sources import Source, free_text, tables_of
+from orkeon.forge.stages.interview.source_list import Source, free_text, tables_of
 from orkeon.forge.survey import DOCUMENTS, TABULAR, Survey
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import JobKind
 from orkeon.grammar.paths import WORKSPACE, urls
 from orkeon.rules.catalogue import suffix

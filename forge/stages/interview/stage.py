@@ -6,19 +6,20 @@ from itertools import count
 from attrs import evolve
 
 from orkeon.forge import announce
-from orkeon.forge.context import ForgeContext
+from orkeon.forge.known_words import means
 from orkeon.forge.session.draft import Draft, Question, draft_file, stored_draft, stored_interview
 from orkeon.forge.session.folder import BLUEPRINT, BRIEF, program_files, title_of
 from orkeon.forge.session.machine import Trigger
+from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.stages.interview.answers import take_answer
+from orkeon.forge.stages.interview.brief_criteria import bound, with_assumed
 from orkeon.forge.stages.interview.changes import changed, look_again
 from orkeon.forge.stages.interview.clauses import without
 from orkeon.forge.stages.interview.commands import parse_change
 from orkeon.forge.stages.interview.conversation import ask
-from orkeon.forge.stages.interview.criteria import bound, with_assumed
 from orkeon.forge.stages.interview.drafting import files_question, next_question, read_goal
 from orkeon.forge.stages.interview.file_names import named_in
-from orkeon.forge.stages.interview.inputs import (
+from orkeon.forge.stages.interview.other_inputs import (
     addresses,
     has_other_inputs,
     hosts_of,
@@ -26,10 +27,9 @@ from orkeon.forge.stages.interview.inputs import (
     with_variable,
 )
 from orkeon.forge.stages.interview.reading import Reading, read_need
-from orkeon.forge.stages.interview.sources import left_out
+from orkeon.forge.stages.interview.source_list import left_out
 from orkeon.forge.survey import short
 from orkeon.forge.user import Change
-from orkeon.forge.vocabulary import means
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, JobKind, Program
 from orkeon.grammar.languages import language_of

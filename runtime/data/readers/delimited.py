@@ -9,11 +9,11 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
+from orkeon.grammar.numbers import decimal_mark_of, parse_number
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.grids import grid_document
 from orkeon.runtime.data.headers import SEARCH_ROWS, Row
 from orkeon.runtime.data.limits import Unreadable, require_cells
-from orkeon.runtime.data.numbers import decimal_mark_of, parse_number
 from orkeon.runtime.data.readers.decoding import decode
 from orkeon.runtime.data.values import Document, Grid
 

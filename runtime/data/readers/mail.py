@@ -9,8 +9,9 @@ from datetime import datetime
 from email.message import EmailMessage
 from typing import cast
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.grids import joined
 from orkeon.runtime.data.limits import Unreadable, require_nesting

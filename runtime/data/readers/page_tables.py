@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from attrs import define, evolve, frozen
+from attrs import define, evolve
 
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.data.grids import grid_document, joined
 from orkeon.runtime.data.headers import figure_kind, figures, filled
 from orkeon.runtime.data.readers.page_lines import Line, line_text, text_columns

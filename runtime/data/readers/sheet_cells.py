@@ -6,13 +6,14 @@ from datetime import datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
+from orkeon.grammar.units import unit_of
 from orkeon.runtime.data.formats import duration_text
 from orkeon.runtime.data.grids import grid_document
 from orkeon.runtime.data.limits import require_cells
-from orkeon.runtime.data.units import unit_of
 from orkeon.runtime.data.values import UNCALCULATED, Document
 
 

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from orkeon.grammar.checks.description import unit_name
 from orkeon.grammar.checks.tree import PARTS, Count
-from orkeon.runtime.grading.context import Output
+from orkeon.runtime.grading.check_context import Output
 from orkeon.runtime.grading.facts import text_parts
 from orkeon.runtime.grading.facts.data_text import tables_of
 from orkeon.runtime.grading.facts.markdown import outline

@@ -4,8 +4,8 @@ import re
 
 from orkeon.grammar.checks.tree import Currency
 from orkeon.grammar.phrases.vocabulary import is_money, title_of
-from orkeon.runtime.data.units import CURRENCY, is_currency, unit_of
-from orkeon.runtime.grading.context import Context, Output
+from orkeon.grammar.units import CURRENCY, is_currency, unit_of
+from orkeon.runtime.grading.check_context import Context, Output
 from orkeon.runtime.grading.facts.index import measures_of
 from orkeon.runtime.grading.facts.stating import Tie, same_unit
 from orkeon.runtime.grading.outcome import Outcome

@@ -9,11 +9,11 @@ from attrs import evolve
 from orkeon.grammar.checks import tree
 from orkeon.grammar.checks.description import unit_name
 from orkeon.grammar.paths import OUTPUT, fill, is_under
+from orkeon.runtime.grading.check_context import Context, Output
 from orkeon.runtime.grading.checks import wording_checks
 from orkeon.runtime.grading.checks.counts import count
 from orkeon.runtime.grading.checks.language import language
 from orkeon.runtime.grading.checks.structure import structure
-from orkeon.runtime.grading.context import Context, Output
 from orkeon.runtime.grading.facts import text_parts
 from orkeon.runtime.grading.outcome import Outcome, Translator, worst
 

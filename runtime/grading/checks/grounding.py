@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from orkeon.grammar.checks.tree import Grounded
 from orkeon.grammar.phrases.vocabulary import is_money
 from orkeon.grammar.steps import DOUBT
+from orkeon.grammar.units import is_currency
 from orkeon.runtime.data.formats import plain_text
-from orkeon.runtime.data.units import is_currency
 from orkeon.runtime.data.values import Document, Table
+from orkeon.runtime.grading.check_context import Context, Output
 from orkeon.runtime.grading.checks import citations
-from orkeon.runtime.grading.context import Context, Output
 from orkeon.runtime.grading.facts.claims import Claim, claims_of
 from orkeon.runtime.grading.facts.document_figures import Prose, telling_words
 from orkeon.runtime.grading.facts.figures import decimal_mark

@@ -8,8 +8,8 @@ from attrs import define
 from orkeon.grammar.checks.description import describe_conditions
 from orkeon.grammar.checks.tree import Rows
 from orkeon.runtime.data.formats import cell_text
+from orkeon.runtime.grading.check_context import Context, Output
 from orkeon.runtime.grading.checks.selection import place, selected
-from orkeon.runtime.grading.context import Context, Output
 from orkeon.runtime.grading.facts.index import RowSet, TableIndex
 from orkeon.runtime.grading.facts.laid_out import laid_out_listing
 from orkeon.runtime.grading.facts.listed_rows import Entry, Listing

@@ -1,10 +1,10 @@
 """The checks that compare an output with what it was made from."""
 
 from orkeon.grammar.checks import tree
+from orkeon.runtime.grading.check_context import Context, Output
 from orkeon.runtime.grading.checks.currency import currency
 from orkeon.runtime.grading.checks.grounding import grounded
 from orkeon.runtime.grading.checks.row_rules import covers, rows
-from orkeon.runtime.grading.context import Context, Output
 from orkeon.runtime.grading.facts.run_inputs import InputError, matching
 from orkeon.runtime.grading.outcome import Outcome
 

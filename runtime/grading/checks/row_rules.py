@@ -6,9 +6,9 @@ from attrs import evolve
 
 from orkeon.grammar.checks.tree import OF_COMPUTED_TABLES, Covers, Rows
 from orkeon.grammar.phrases.vocabulary import EXACT, content_of, fit, sense, stems_of, title_of, words_for
+from orkeon.runtime.grading.check_context import Context, Output
 from orkeon.runtime.grading.checks import aggregates, arrangement, membership
 from orkeon.runtime.grading.checks.listed import Listed
-from orkeon.runtime.grading.context import Context, Output
 from orkeon.runtime.grading.facts.index import place_of
 from orkeon.runtime.grading.facts.run_inputs import Source
 from orkeon.runtime.grading.outcome import Outcome, worst

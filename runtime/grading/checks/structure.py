@@ -9,8 +9,8 @@ from attrs import evolve
 
 from orkeon.grammar.checks.tree import Labels, Schema, Valid
 from orkeon.runtime.data.headings import unit_in
+from orkeon.runtime.grading.check_context import Output
 from orkeon.runtime.grading.checks.wording_checks import PATTERN_SECONDS
-from orkeon.runtime.grading.context import Output
 from orkeon.runtime.grading.facts import text_parts
 from orkeon.runtime.grading.facts.data_text import MalformedError, fenced_body, read_csv, read_json, tables_of
 from orkeon.runtime.grading.facts.markdown import outline, unmarked

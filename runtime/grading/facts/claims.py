@@ -8,7 +8,7 @@ from functools import cached_property
 from attrs import frozen
 
 from orkeon.grammar.phrases.vocabulary import Stems, sense, stems_of, words_for
-from orkeon.runtime.data.units import is_currency
+from orkeon.grammar.units import is_currency
 from orkeon.runtime.grading.facts.figures import Figure, blanked, scan, spelled
 from orkeon.runtime.grading.facts.records import Record
 from orkeon.runtime.grading.facts.value_finder import Mention

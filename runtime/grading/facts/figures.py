@@ -6,14 +6,15 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.dates import MONTH, Day, find_dates, month_number
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.languages import language_of
+from orkeon.grammar.numbers import DIGITS, decimal_mark_of, readings
 from orkeon.grammar.phrases.numerals import VALUES, spelled_number
+from orkeon.grammar.units import CURRENCY, UNIT, is_currency, unit_of
 from orkeon.grammar.words import folded
-from orkeon.runtime.data.dates import MONTH, Day, find_dates, month_number
-from orkeon.runtime.data.numbers import DIGITS, decimal_mark_of, readings
-from orkeon.runtime.data.units import CURRENCY, UNIT, is_currency, unit_of
 from orkeon.runtime.grading.facts.text_parts import URL
 
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，−", "0123456789.,-")

@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
 
+from orkeon.grammar.numbers import parse_number
 from orkeon.grammar.phrases.vocabulary import (
     BY_SYNONYM,
     LINKS,
@@ -19,10 +20,9 @@ from orkeon.grammar.phrases.vocabulary import (
     title_of,
     words_for,
 )
+from orkeon.grammar.units import is_currency
 from orkeon.grammar.words import identifier
 from orkeon.runtime.data.headings import is_label
-from orkeon.runtime.data.numbers import parse_number
-from orkeon.runtime.data.units import is_currency
 from orkeon.runtime.data.values import Cell, Row, Table
 from orkeon.runtime.grading.facts.claims import Claim
 from orkeon.runtime.grading.facts.figures import in_cell

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.phrases.vocabulary import LINKS, sense, stems_of, words_for
 from orkeon.runtime.grading.facts.claims import Claim
 from orkeon.runtime.grading.facts.figures import Figure, scan

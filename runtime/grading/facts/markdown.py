@@ -4,8 +4,9 @@ import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from attrs import field, frozen
+from attrs import field
 
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.data.values import Grid
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from datetime import date
 from decimal import Decimal
 from enum import IntEnum
 
+from orkeon.grammar.dates import Day
 from orkeon.grammar.phrases.vocabulary import words_for
-from orkeon.runtime.data.dates import Day
 from orkeon.runtime.grading.facts.claims import Claim
 from orkeon.runtime.grading.facts.figures import Figure
 

@@ -4,10 +4,11 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
-from attrs import define, frozen
+from attrs import define
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.phrases.vocabulary import content_of, is_money, title_of, words_for
-from orkeon.runtime.data.units import is_currency
+from orkeon.grammar.units import is_currency
 from orkeon.runtime.grading.facts.arithmetic import counts_rows, derives, sums_up
 from orkeon.runtime.grading.facts.claims import Claim
 from orkeon.runtime.grading.facts.figures import Figure, in_cell

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.words import folded
 
 Words = tuple[str, ...]

@@ -6,10 +6,11 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from zlib import crc32
 
-from attrs import field, frozen
+from attrs import field
 
 from orkeon.compiler.backends.placement import slugify
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import WORKSPACE, root_of, searched_folder
 from orkeon.grammar.texts import Wording, joined
 from orkeon.rules.catalogue import suffix

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.driver.transaction import recover
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import OUTPUT, root_of
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.engine.preflight import filled, input_paths, require_roots, require_variables, unfilled

@@ -11,10 +11,10 @@ from orkeon.runtime.service.batch.batch_inputs import find_items
 from orkeon.runtime.service.batch.batch_run import Workforce, check_batch, run_each
 from orkeon.runtime.service.batch.work import work_on, work_on_cluster
 from orkeon.runtime.service.cluster import cluster_executor
-from orkeon.runtime.service.options import RunOptions
 from orkeon.runtime.service.request import RunRequest, job_for, needs_model
+from orkeon.runtime.service.run_options import RunOptions
 from orkeon.runtime.service.run_report import Report
-from orkeon.runtime.service.single import announce_start, model_for
+from orkeon.runtime.service.single_run import announce_start, model_for
 from orkeon.runtime.threads import Threads
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import root_of
 from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.engine.log import RunLog

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 
-from attrs import field, frozen
+from attrs import field
 
 from orkeon.driver.links import files_under, unlinked
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.json.stored import Format, to_data
 from orkeon.grammar.paths import OUTPUT
 from orkeon.grammar.texts import Wording

@@ -1,11 +1,12 @@
 """Running a case. It sends nothing, and leaves the team's results, memory and history alone."""
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.compiler.backends.placement import folder_of
 from orkeon.compiler.backends.team import team_roots
 from orkeon.driver.transaction import commit
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import CREW, OUTPUT, WORKSPACE
 from orkeon.grammar.steps import remembers
 from orkeon.grammar.texts import say

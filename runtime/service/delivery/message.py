@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from orkeon.compiler.backends.markup import one_line
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import say
 from orkeon.runtime.steps.report import to_html, to_markdown, to_text
 from orkeon.runtime.steps.report.layout import preview

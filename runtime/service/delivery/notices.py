@@ -8,11 +8,12 @@ from hashlib import sha256
 from pathlib import PurePosixPath
 from textwrap import shorten
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.compiler.backends.markup import one_line
-from orkeon.compiler.recipe.names import date_text
+from orkeon.compiler.recipe.display_names import date_text
 from orkeon.grammar.errors import Exit
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import ReportStep, Section
 from orkeon.grammar.texts import say, translated
 from orkeon.runtime.data.values import Table, Text, Value

@@ -12,10 +12,11 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from attrs import asdict, frozen
+from attrs import asdict
 
 from orkeon.driver.files import state_folder, write_atomic
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.service.delivery.message import Message
 from orkeon.runtime.service.state import OUTBOX, state_bytes

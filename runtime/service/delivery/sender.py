@@ -19,9 +19,9 @@ from orkeon.runtime.service.delivery import notices
 from orkeon.runtime.service.delivery.destination import Destination, NotSent, Unreachable, open_destination
 from orkeon.runtime.service.delivery.message import Notice, as_repeat, fitted
 from orkeon.runtime.service.delivery.outbox import Entry, new_entry, read_outbox, require_tickets
-from orkeon.runtime.service.history import team_record
 from orkeon.runtime.service.keeping import log_run, log_sent
-from orkeon.runtime.service.options import RunOptions
+from orkeon.runtime.service.run_history import team_record
+from orkeon.runtime.service.run_options import RunOptions
 from orkeon.runtime.service.run_report import Report
 from orkeon.runtime.service.state import ALERTS, OUTBOX, exclusive, read_state, state_bytes
 from orkeon.runtime.service.today import default_today

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from attrs import evolve
 
-from orkeon.compiler.recipe.names import source_name
+from orkeon.compiler.recipe.display_names import source_name
 from orkeon.grammar.paths import is_virtual
 from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import suffix

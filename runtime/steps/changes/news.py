@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import is_virtual, searched_folder
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.steps.changes.row_diff import (

@@ -6,11 +6,12 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.dates import date_readings
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
-from orkeon.runtime.data.dates import date_readings
-from orkeon.runtime.data.numbers import parse_number
+from orkeon.grammar.numbers import parse_number
 from orkeon.runtime.data.values import Cell, Row, Table
 
 T = TypeVar("T", bound=Hashable)

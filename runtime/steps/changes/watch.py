@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from attrs import field, frozen
+from attrs import field
 
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.steps.changes.retelling import document_of, grid_of
 

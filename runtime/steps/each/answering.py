@@ -6,13 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
-
 from orkeon.driver.files import write_atomic
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.models.base import PromptTooLong
 from orkeon.runtime.models.structured import ask_json, schema_faults
-from orkeon.runtime.steps.context import StepContext
 from orkeon.runtime.steps.each.question import RECORDS, Question, halves
+from orkeon.runtime.steps.step_context import StepContext
 
 Record = dict[str, Any]
 # A shorter text cannot be why a request is too long.

@@ -7,14 +7,13 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 
-from attrs import frozen
-
+from orkeon.grammar.dates import Day, find_dates
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
+from orkeon.grammar.numbers import DIGITS, decimal_mark_of, readings, readings_and_unit
+from orkeon.grammar.units import CURRENCY, is_currency, unit_of
 from orkeon.grammar.words import folded, words
 from orkeon.runtime.data.column_types import parse_cell
-from orkeon.runtime.data.dates import Day, find_dates
-from orkeon.runtime.data.numbers import DIGITS, decimal_mark_of, readings, readings_and_unit
-from orkeon.runtime.data.units import CURRENCY, is_currency, unit_of
 from orkeon.runtime.data.values import Cell
 from orkeon.runtime.steps.each.rivals import Labelled, rival_of
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Agent, Column, EachStep
 from orkeon.runtime.models.base import JsonSchema, Message, ModelInfo
 from orkeon.runtime.models.replies import estimate_tokens

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import product
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
 from orkeon.grammar.phrases.vocabulary import LINKS, sense, stems_of, title_of, words_for
 

@@ -3,24 +3,25 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column, EachStep
 from orkeon.grammar.steps import each_columns
 from orkeon.grammar.texts import Wording, say, translated
+from orkeon.grammar.units import unit_of
 from orkeon.runtime.data.currencies import currency_columns
 from orkeon.runtime.data.formats import plain_text
-from orkeon.runtime.data.units import unit_of
 from orkeon.runtime.data.values import Origin, Row, Table
-from orkeon.runtime.steps.context import StepContext, StepResult
 from orkeon.runtime.steps.each.answering import Answers
 from orkeon.runtime.steps.each.item_reading import read_all
 from orkeon.runtime.steps.each.question import question_for
 from orkeon.runtime.steps.each.typed_records import Checked, heading
 from orkeon.runtime.steps.failure import StepFailed
 from orkeon.runtime.steps.report import Note
+from orkeon.runtime.steps.step_context import StepContext, StepResult
 from orkeon.runtime.steps.step_log import Excerpt
-from orkeon.runtime.steps.wording import recipe_of
+from orkeon.runtime.steps.step_recipe import recipe_of
 
 MAX_ITEMS = 100_000
 # A trial of more items than the first figure reads only as many as the second.

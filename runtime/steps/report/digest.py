@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from attrs import evolve
 
-from orkeon.compiler.recipe.names import heading_of
+from orkeon.compiler.recipe.display_names import heading_of
 from orkeon.grammar.ir import Column, Section
 from orkeon.grammar.steps import CHANGE, DOUBT
 from orkeon.grammar.texts import say

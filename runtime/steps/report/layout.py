@@ -6,7 +6,7 @@ from datetime import date
 
 from attrs import evolve
 
-from orkeon.compiler.recipe.names import count_text, date_text, heading_of, source_name
+from orkeon.compiler.recipe.display_names import count_text, date_text, heading_of, source_name
 from orkeon.grammar.ir import Column, ReportStep, Section
 from orkeon.grammar.steps import CHANGE, DOUBT
 from orkeon.grammar.texts import LANGUAGES, say

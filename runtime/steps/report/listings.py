@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
-from orkeon.compiler.recipe.names import heading_of
+from orkeon.compiler.recipe.display_names import heading_of
 from orkeon.grammar.ir import Column, Section
 from orkeon.grammar.texts import say
 from orkeon.runtime.data.headings import is_label

@@ -5,8 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
 from orkeon.runtime.data.formats import cell_text
 from orkeon.runtime.data.values import Cell, Row, Value

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from orkeon.compiler.recipe.names import heading_of
+from orkeon.compiler.recipe.display_names import heading_of
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Column
 from orkeon.grammar.texts import Wording

@@ -19,9 +19,9 @@ from openpyxl.utils import get_column_letter
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Column
 from orkeon.grammar.texts import Wording
+from orkeon.grammar.units import is_currency
 from orkeon.runtime.data.formats import plain_text
 from orkeon.runtime.data.headings import is_label
-from orkeon.runtime.data.units import is_currency
 from orkeon.runtime.data.values import Cell
 from orkeon.runtime.data.writing import MAX_CELL_CHARS, column_width, fill_text, saved, sheet_title, xml_text
 from orkeon.runtime.steps.report.columns import item_text

@@ -4,7 +4,7 @@ import json
 from datetime import date, timedelta
 from decimal import Decimal
 
-from orkeon.compiler.recipe.names import heading_of
+from orkeon.compiler.recipe.display_names import heading_of
 from orkeon.runtime.data.values import Json, Text
 from orkeon.runtime.steps.report.model import Part, Report
 

@@ -7,9 +7,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import TableStep
 from orkeon.grammar.texts import Wording, say
 from orkeon.grammar.words import folded

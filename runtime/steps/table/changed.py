@@ -17,12 +17,12 @@ from orkeon.runtime.steps.changes.exports import sound_news, with_line_end
 from orkeon.runtime.steps.changes.news import News, TableNews, compare, source_of
 from orkeon.runtime.steps.changes.rehearsal import rehearsed
 from orkeon.runtime.steps.changes.row_diff import NUMBERS, RowChange, fitted, widened
-from orkeon.runtime.steps.context import StepResult
 from orkeon.runtime.steps.failure import StepFailed
 from orkeon.runtime.steps.job import Job
 from orkeon.runtime.steps.report import Note
 from orkeon.runtime.steps.series import older_copy, oldest_first
 from orkeon.runtime.steps.snapshot import Snapshot
+from orkeon.runtime.steps.step_context import StepResult
 from orkeon.runtime.steps.table.source_readers import read
 
 # Both versions are held in memory, at about a kilobyte a row.

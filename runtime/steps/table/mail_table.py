@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import TableStep
 from orkeon.grammar.steps import MAIL_COLUMNS, gives_news
 from orkeon.grammar.texts import Wording, say, translated

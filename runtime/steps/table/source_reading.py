@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import TableStep
 from orkeon.grammar.texts import Wording
 from orkeon.grammar.words import folded

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from orkeon.compiler.recipe.names import source_name
+from orkeon.compiler.recipe.display_names import source_name
 from orkeon.grammar.ir import EachStep, TableStep
 from orkeon.grammar.steps import gives_messages
 from orkeon.grammar.texts import Wording, translated
 from orkeon.runtime.data.values import Table
-from orkeon.runtime.steps.context import StepContext, StepResult
 from orkeon.runtime.steps.job import Job
 from orkeon.runtime.steps.report import Note
 from orkeon.runtime.steps.series import later_version
+from orkeon.runtime.steps.step_context import StepContext, StepResult
+from orkeon.runtime.steps.step_recipe import recipe_of
 from orkeon.runtime.steps.table.source_readers import read
 from orkeon.runtime.steps.table.source_reading import Reading
-from orkeon.runtime.steps.wording import recipe_of
 
 
 def run(step: TableStep, context: StepContext) -> StepResult:

@@ -4,13 +4,14 @@ import json
 from collections import Counter
 from collections.abc import Callable
 
-from attrs import define, field, frozen
+from attrs import define, field
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import JsonSchema, Message, Reply, Request, ToolCall, ToolsUnsupported
 from orkeon.runtime.models.replies import estimate_tokens, extract_json
-from orkeon.runtime.steps.context import StepContext
 from orkeon.runtime.steps.failure import StepFailed
+from orkeon.runtime.steps.step_context import StepContext
 from orkeon.runtime.steps.task.material import fenced, paragraphs, say
 from orkeon.runtime.steps.task.preload import QUERY, only_reads
 

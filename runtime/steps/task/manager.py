@@ -7,8 +7,8 @@ from orkeon.grammar.ir import Agent, Task
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import BadReply, JsonSchema, Message, PromptTooLong
 from orkeon.runtime.models.structured import ask_json
-from orkeon.runtime.steps.context import StepContext
 from orkeon.runtime.steps.failure import StepFailed
+from orkeon.runtime.steps.step_context import StepContext
 from orkeon.runtime.steps.task.loop import object_schema
 from orkeon.runtime.steps.task.material import fenced, say
 from orkeon.runtime.steps.task.perform import Setting, perform, persona, statement

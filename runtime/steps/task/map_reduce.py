@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from attrs import define, evolve, field, frozen
+from attrs import define, evolve, field
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.models.base import PromptTooLong
 from orkeon.runtime.models.replies import estimate_tokens
-from orkeon.runtime.steps.context import StepContext
 from orkeon.runtime.steps.failure import StepFailed
+from orkeon.runtime.steps.step_context import StepContext
 from orkeon.runtime.steps.task.loop import Assignment, Conversation, ReplyCut
 from orkeon.runtime.steps.task.material import Material, fence_all, fenced, paragraphs, say
 from orkeon.runtime.steps.task.slices import Item, cut, items_of, render

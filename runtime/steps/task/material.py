@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from attrs import frozen
-
+from orkeon.grammar.frozen import frozen
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.prompts import prompt
 

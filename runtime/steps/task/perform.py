@@ -3,15 +3,16 @@
 import json
 from collections.abc import Collection, Sequence
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Agent, Task
 from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import catalogue, writer_for
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.models.replies import estimate_tokens
-from orkeon.runtime.steps.context import StepContext
 from orkeon.runtime.steps.failure import StepFailed
+from orkeon.runtime.steps.step_context import StepContext
 from orkeon.runtime.steps.task.loop import Assignment, Conversation, Rejected
 from orkeon.runtime.steps.task.map_reduce import MapReduce, TokenBudget
 from orkeon.runtime.steps.task.material import Material, fence_all, paragraphs, say

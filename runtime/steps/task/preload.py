@@ -12,8 +12,8 @@ from orkeon.runtime.data.grid_text import table_text
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.sandbox.locations import files_at
 from orkeon.runtime.sandbox.mounts import Mounts
-from orkeon.runtime.steps.context import StepContext
 from orkeon.runtime.steps.failure import StepFailed
+from orkeon.runtime.steps.step_context import StepContext
 from orkeon.runtime.steps.task.material import Material, say
 
 PAGE_READER = "web_scrape"

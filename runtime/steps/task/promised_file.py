@@ -5,10 +5,11 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from orkeon.compiler.passes.steering import keys_schema
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Deliverable, Task
 from orkeon.grammar.paths import CREW, within
 from orkeon.grammar.texts import Wording

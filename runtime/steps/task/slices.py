@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from orkeon.grammar.frozen import frozen
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.data.grid_text import table_text
 from orkeon.runtime.data.values import Grid

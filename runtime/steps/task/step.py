@@ -11,7 +11,7 @@ from orkeon.grammar.words import words
 from orkeon.rules.catalogue import can_read
 from orkeon.runtime.data.values import Document, Json, Table, Text, Value
 from orkeon.runtime.sandbox.locations import files_at, named_in
-from orkeon.runtime.steps.context import StepContext, StepResult
+from orkeon.runtime.steps.step_context import StepContext, StepResult
 from orkeon.runtime.steps.task.map_reduce import MAX_SLICES, too_large
 from orkeon.runtime.steps.task.material import Material, paragraphs, say
 from orkeon.runtime.steps.task.perform import Setting, perform, require_room, tools_of

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from orkeon.grammar.ir import Agent, Task
-from orkeon.runtime.steps.context import StepContext
 from orkeon.runtime.steps.failure import StepFailed
+from orkeon.runtime.steps.step_context import StepContext
 from orkeon.runtime.steps.task.loop import object_schema
 from orkeon.runtime.steps.task.manager import consult
 from orkeon.runtime.steps.task.material import fenced, paragraphs, say

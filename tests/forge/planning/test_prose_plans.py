@@ -4,7 +4,7 @@ import random
 import pytest
 from attrs import evolve
 
-from orkeon.forge.planning import prose
+from orkeon.forge.planning import prose_plans
 from support.forge_model import GOOD, INCOMPLETE, play, reading_of, twice
 from support.model_server import prompt_of, schema_of
 
@@ -46,13 +46,13 @@ def test_whatever_the_model_chooses_the_plan_is_valid_with_no_repair(forge, mode
 @pytest.mark.parametrize(("faulty", "status"), [(2, 0), (3, 2)])
 def test_validation_errors_are_repaired_twice_at_no_iteration(forge, model, monkeypatch, faulty, status):
     # No model can make the planner err, so the fault is put in after it.
-    compose, left = prose.compose, iter(range(faulty))
+    compose, left = prose_plans.compose, iter(range(faulty))
 
     def spoilt(*arguments):
         agents, tasks = compose(*arguments)
         return agents, tasks if next(left, None) is None else [evolve(tasks[0], agent="nobody")]
 
-    monkeypatch.setattr(prose, "compose", spoilt)
+    monkeypatch.setattr(prose_plans, "compose", spoilt)
     events = forge.auto()
     assert (events.status, len(events.all("repair.started"))) == (status, 2)
     assert any("nobody" in prompt_of(request) for request in model.requests)

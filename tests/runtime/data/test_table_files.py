@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.numbers import parse_number
 from orkeon.runtime.data import limits
 from orkeon.runtime.data.documents import read_document
-from orkeon.runtime.data.numbers import parse_number
 from orkeon.runtime.data.writing import csv_bytes, defused, xlsx_bytes
 from support.files import workbook
 

@@ -8,8 +8,8 @@ import pytest
 from orkeon.runtime.events import silent
 from orkeon.runtime.models import hub
 from orkeon.runtime.models.base import Message, ModelError, PromptTooLong, Request
-from orkeon.runtime.models.choice import ModelSettings
 from orkeon.runtime.models.connect import connect, ensure_reachable
+from orkeon.runtime.models.model_settings import ModelSettings
 from orkeon.runtime.models.weights import prepared
 from orkeon.runtime.prompts import prompt
 from support.real_models import SMALL_MODEL, small_model

@@ -8,8 +8,8 @@ from attrs import evolve
 
 from orkeon.runtime.events import silent
 from orkeon.runtime.models.base import Message, PromptTooLong, Refused, Request, ToolSpec
-from orkeon.runtime.models.choice import ModelSettings
 from orkeon.runtime.models.connect import connect
+from orkeon.runtime.models.model_settings import ModelSettings
 from orkeon.runtime.models.responses import Responses
 from orkeon.runtime.models.structured import ask_json
 from orkeon.runtime.settings import load_settings

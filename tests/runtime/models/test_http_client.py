@@ -12,8 +12,8 @@ import pytest
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.runtime.models.base import Message, Request
-from orkeon.runtime.models.choice import ModelSettings
 from orkeon.runtime.models.connect import connect
+from orkeon.runtime.models.model_settings import ModelSettings
 from support.needs import program
 
 HI = Request((Message("user", "hi"),))

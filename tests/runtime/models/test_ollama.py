@@ -6,8 +6,8 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.runtime.events import silent
 from orkeon.runtime.models.anthropic import Anthropic
 from orkeon.runtime.models.base import Message, PromptTooLong, Request, ToolCall, ToolSpec, ToolsUnsupported
-from orkeon.runtime.models.choice import ModelSettings
 from orkeon.runtime.models.connect import connect, ensure_reachable
+from orkeon.runtime.models.model_settings import ModelSettings
 from orkeon.runtime.models.ollama import Ollama
 from orkeon.runtime.models.openai import OpenAIStyle
 from orkeon.runtime.models.structured import ask_json

@@ -1,8 +1,8 @@
 import pytest
 
 from orkeon.runtime.models.base import Message, PromptTooLong, Request
-from orkeon.runtime.models.choice import ModelSettings
 from orkeon.runtime.models.connect import connect
+from orkeon.runtime.models.model_settings import ModelSettings
 from support.model_server import Raw, completion
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from orkeon.driver.hosts import allowed_hosts
+from orkeon.driver.permissions import allowed_hosts
 from orkeon.runtime.service.state import last_run
 from support.crews import INVOICES, MOUNTS, PRICES, UNPAID, compile_team, events, task, write_crew
 from support.needs import program

@@ -3,9 +3,9 @@ from contextlib import nullcontext
 import pytest
 
 from orkeon.runtime.data.values import Document
-from orkeon.runtime.tools.context import ToolError
 from orkeon.runtime.tools.outbound import require_sendable
 from orkeon.runtime.tools.policy import Policy
+from orkeon.runtime.tools.tool_context import ToolError
 
 POLICY = Policy(hosts=("erp.test",), instructions="Compare with https://www.Shop.test/prices.")
 PAGE = {"https://shop.test/prices": Document("See https://blog.test/post/1 or acme.test, ana@mail.test")}

@@ -8,8 +8,8 @@ from orkeon.runtime.data.documents import read_document
 from orkeon.runtime.data.tables import tables_in
 from orkeon.runtime.data.values import Document, Grid
 from orkeon.runtime.engine.log import RunLog
+from orkeon.runtime.grading.check_context import Context
 from orkeon.runtime.grading.checks.evaluate import evaluate
-from orkeon.runtime.grading.context import Context
 from orkeon.runtime.sandbox.mounts import Mount, Mounts
 
 FILES = {

@@ -8,8 +8,8 @@ import pytest
 from orkeon.grammar.checks.syntax import parse_check
 from orkeon.runtime.data.documents import read_document
 from orkeon.runtime.engine.log import RunLog
+from orkeon.runtime.grading.check_context import Context
 from orkeon.runtime.grading.checks.evaluate import evaluate
-from orkeon.runtime.grading.context import Context
 
 FILES = {
     "invoices.csv": "invoice,customer,amount,due_date,status\n"

@@ -7,8 +7,8 @@ from orkeon.grammar.ir import Criterion
 from orkeon.grammar.languages import language_of
 from orkeon.grammar.phrases.criteria import with_checks
 from orkeon.runtime.engine.log import RunLog
+from orkeon.runtime.grading.check_context import Context
 from orkeon.runtime.grading.checks import evaluate as checks
-from orkeon.runtime.grading.context import Context
 from support.needs import outside_data
 
 

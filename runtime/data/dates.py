@@ -1,3 +1,0 @@
-"""Moved to `orkeon.grammar.dates`."""
-
-from orkeon.grammar.dates import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved to `orkeon.grammar.numbers`."""
-
-from orkeon.grammar.numbers import *  # noqa: F403
