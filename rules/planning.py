@@ -9,8 +9,11 @@ from attrs import evolve
 from orkeon.grammar.diagnostics import Severity
 from orkeon.grammar.ir import Brief, Crew, Program, QueryStep, TableStep
 from orkeon.grammar.texts import Wording
+from orkeon.grammar.words import words
 from orkeon.rules.engine import evaluate
+from orkeon.rules.facts import Subject
 from orkeon.rules.mentions import Mentions
+from orkeon.rules.query_facts import brief_unexplained
 from orkeon.rules.rulebook import Rulebook, extend
 
 
@@ -26,12 +29,21 @@ def objections(
 
 def doubts(need: str, tables: Sequence[TableStep], sql: str, states: Sequence[str] = ()) -> tuple[str, ...]:
     """What only the user can settle about a query."""
-    book, wording = _rules(), Mentions(need)
-    said = (phrase for listed in book.lists.values() for phrase in listed if wording.says(phrase))
-    book = evolve(
-        book, lists=book.lists | {"known_word": tuple(" ".join(said).split()), "state_column": tuple(states)}
-    )
+    lists = _rules().lists | {"known_word": _known_words(need), "state_column": tuple(states)}
+    book = evolve(_rules(), lists=lists)
     return _found("warning", book, need, tables, sql)
+
+
+def is_literal(need: str, tables: Sequence[TableStep]) -> bool:
+    """Whether each word of the need is in the tables or the lists, so that none needs interpreting."""
+    subject = Subject(Program(Brief(need), Crew("", "", steps=tuple(tables))), sandbox=False)
+    return {word for (word,) in brief_unexplained(subject)} <= set(_known_words(need))
+
+
+def _known_words(need: str) -> tuple[str, ...]:
+    wording = Mentions(need)
+    said = (phrase for listed in _rules().lists.values() for phrase in listed if wording.says(phrase))
+    return tuple(words(" ".join(said)))
 
 
 def _found(

@@ -30,6 +30,8 @@ _OPERATIONS: dict[str, tuple[type[exp.Expr], ...]] = {
     "join": (exp.Join,),
     "order": (exp.Order,),
     "limit": (exp.Limit,),
+    "window": (exp.Window,),
+    "offset": (exp.Offset,),
 }
 _PERIODS = {"month": "%m", "week": "%W", "quarter": "quarter", "year": "%Y"}
 _FORMATTING = (

@@ -6,7 +6,7 @@ import pytest
 from orkeon.grammar.ir import Column, TableStep
 from orkeon.grammar.texts import texts
 from orkeon.rules import planning
-from orkeon.rules.planning import doubts, objections
+from orkeon.rules.planning import doubts, is_literal, objections
 
 SALES = TableStep(
     "sales",
@@ -84,6 +84,13 @@ REVENUE = "SUM(quantity * unit_price)"
             "* FROM sales",
             "shipped",
         ),
+        ("Oldest first", "* FROM sales ORDER BY day", "* FROM sales ORDER BY day OFFSET 1", "skips"),
+        (
+            "Which region has the most sales?",
+            "region, COUNT(*) n FROM sales GROUP BY 1 ORDER BY n DESC LIMIT 1",
+            "region, COUNT(*) n FROM sales GROUP BY 1 ORDER BY n DESC",
+            "the most",
+        ),
         ("Ventes de mars", "* FROM sales WHERE month(day) = 3", "* FROM sales", "March"),
         (
             "Sales up to 31 March",
@@ -142,3 +149,8 @@ def test_each_rule_has_its_sentence():
 def test_an_amount_that_the_need_does_not_single_out_is_left_to_the_user(need, count):
     bank = TableStep("bank", "", columns=(Column("debit", "decimal"), Column("credit", "decimal")))
     assert len(doubts(need, [bank], "SELECT SUM(debit) FROM bank")) == count
+
+
+def test_a_need_is_literal_when_the_tables_and_the_lists_have_all_its_words():
+    assert is_literal("List the shipped sales per region, oldest first", [SALES])
+    assert not is_literal("What does each region owe?", [SALES])

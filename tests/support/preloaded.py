@@ -9,7 +9,7 @@ for name in (
     "pytest", "support.quick_studio", "orkeon.cli.forge_process", "orkeon.forge.starting",
     "orkeon.forge.planning.stage", "orkeon.forge.placing", "orkeon.runtime.service.running",
     "orkeon.runtime.service.delivery.sender", "orkeon.runtime.models.connect",
-    "orkeon.compiler.recipe.clauses", "apprise", "babel.dates", "cattrs.preconf.json", "docx", "httpx",
+    "orkeon.compiler.recipe.sentences", "apprise", "babel.dates", "cattrs.preconf.json", "docx", "httpx",
     "jsonschema", "openpyxl", "tomlkit", "sqlglot.dialects.duckdb", "sqlglot.optimizer.optimizer",
 ):  # fmt: skip
     import_module(name)

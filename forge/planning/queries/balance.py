@@ -62,7 +62,7 @@ class Balance:
 
 
 def balance_in(shapes: Shapes, language: str, today: date) -> Balance | None:
-    """Only where most matched rows are settled exactly, which shows the link, and some are not."""
+    """Only where most matched rows are settled exactly, which shows the link, and others fall short."""
     for join in shapes.joins:
         own, other = (shapes.tables[name] for name in (join.one, join.many))
         # Two editions of one list share their columns, and neither settles the other.
@@ -78,21 +78,27 @@ def balance_in(shapes: Shapes, language: str, today: date) -> Balance | None:
             for table in (other, own)
         )
         for part, whole in product(*numbers):
-            settled = _settled(shapes, join, part, whole)
-            if len(settled) / 2 <= sum(settled) < len(settled):
+            gaps = _gaps(shapes, join, part, whole)
+            short, over = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
+            # Two counts or two prices differ both ways, and neither settles the other.
+            if 3 * over < short and 2 * (short + over) <= len(gaps):
                 return _balance(shapes, join, part, whole, language, today)
     return None
 
 
-def _settled(shapes: Shapes, join: Join, part: str, whole: str) -> list[bool]:
-    """For each row that has parts, whether they add up to it."""
+def _gaps(shapes: Shapes, join: Join, part: str, whole: str) -> list[int | Decimal]:
+    """For each row that has parts, what they leave of it."""
     left, right = zip(*join.columns, strict=True)
     parts: defaultdict[tuple[Cell, ...], list[int | Decimal]] = defaultdict(list)
     for amount, *key in zip(*(shapes.cells(join.many, name) for name in (part, *left)), strict=True):
         if isinstance(amount, int | Decimal):
             parts[tuple(key)].append(amount)
     rows = zip(*(shapes.cells(join.one, name) for name in (whole, *right)), strict=True)
-    return [sum(parts[tuple(key)]) == amount for amount, *key in rows if tuple(key) in parts]
+    return [
+        amount - sum(parts[tuple(key)])
+        for amount, *key in rows
+        if tuple(key) in parts and isinstance(amount, int | Decimal)
+    ]
 
 
 def _balance(shapes: Shapes, join: Join, part: str, whole: str, language: str, today: date) -> Balance:

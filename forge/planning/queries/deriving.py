@@ -64,8 +64,7 @@ class Deriver:
         if written.flaws and (formed.flaws or not self.model.info.profile.small):
             written = self._repaired(written)
         is_vouched = self._agree(formed, written)
-        # The form was changed until no rule objected, so a query that passed unaided is the likelier one.
-        best = formed if is_vouched or formed.flaws < written.flaws else written
+        best = formed if is_vouched else self._likelier(formed, written)
         doubts = self.shapes.doubts(best.sql)
         sql = readable(self._runnable(best), self.shapes)
         return Derived(sql, is_vouched and not doubts, best.objections or doubts)
@@ -87,6 +86,13 @@ class Deriver:
         objections = written.objections or self.shapes.doubts(written.sql)
         is_vouched = not objections and self._agree(self._formed(), written)
         return Derived(self._runnable(written), is_vouched, objections)
+
+    def _likelier(self, formed: Candidate, written: Candidate) -> Candidate:
+        if formed.flaws != written.flaws:
+            return formed if formed.flaws < written.flaws else written
+        # A small model fills in a form better than it writes SQL, but a form cannot interpret "still owe".
+        is_within_reach = self.shapes.is_literal() and not self.shapes.doubts(formed.sql)
+        return formed if is_within_reach and self.model.info.profile.small else written
 
     def _runnable(self, candidate: Candidate) -> str:
         if candidate.result is None:

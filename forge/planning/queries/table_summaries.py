@@ -10,7 +10,7 @@ from sqlglot import exp
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column, TableStep
 from orkeon.rules.mentions import Mentions, stems
-from orkeon.rules.planning import doubts, objections, speaks_of
+from orkeon.rules.planning import doubts, is_literal, objections, speaks_of
 from orkeon.runtime.data.values import Cell, Table
 
 PROFILED_ROWS = 20_000
@@ -66,6 +66,9 @@ class Shapes:
 
     def objections(self, sql: str, *, is_empty: bool = False) -> tuple[str, ...]:
         return objections(self.need.text, self._steps, sql, is_empty=is_empty)
+
+    def is_literal(self) -> bool:
+        return is_literal(self.need.text, self._steps)
 
     def doubts(self, sql: str) -> tuple[str, ...]:
         states = [
