@@ -33,7 +33,7 @@ crew bills "Read the total of each bill" {
 
 def planner(request):
     """Its query and its form differ, so that nothing but the user can vouch for the recipe."""
-    if heard := reading_of(request, job="calculate"):
+    if heard := reading_of(request, job="calculate", state="none"):
         return heard
     sql = "SELECT invoice_no, client, amount_eur FROM invoices WHERE status = 'Unpaid' AND amount_eur > 100"
     sql += " ORDER BY issued"

@@ -25,7 +25,9 @@ function delay(progress) {
 
 // `stop` is the action that interrupts the work.
 export function underWay(live, stop) {
-  const { done = 0, total } = live.progress ?? {};
+  // How much of one prompt the model has read says nothing of how far the work has come.
+  const { done = 0, total } =
+    (live.progress?.wording?.key !== "models.reading_prompt" && live.progress) || {};
   return h(
     "div.stack.tight",
     h(
