@@ -1,5 +1,6 @@
 """Which sources a model is offered for a need, and which of its picks stand."""
 
+import re
 from collections.abc import Sequence
 
 from orkeon.forge.known_words import mentions
@@ -57,7 +58,9 @@ def borne_out(picked: Sequence[Source], sources: Sequence[Source], named: Named)
     if first and called and not named.found and not spoken & stems(f"{first.label} {first.shape}"):
         picked = called
     # A table that only shares a key is needed to tell which rows have no match in it.
-    is_matching = speaks_of(Mentions(named.rest), "negative_word", "unmatched_word", "equal_word")
+    # "No-show" denies nothing.
+    plain = Mentions(re.sub(r"\w+-\w+", " ", named.rest))
+    is_matching = speaks_of(plain, "negative_word", "unmatched_word", "equal_word")
     others = (source for source in picked[1:] if _goes_with(source, picked[:1], spoken, by_key=is_matching))
     return [*picked[:1], *others]
 

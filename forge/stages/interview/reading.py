@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from orkeon.forge.answer_schemas import choice, choices
 from orkeon.forge.stages.interview.choosing import NO_MAILBOX, beyond_doubt, borne_out, candidates, chosen
-from orkeon.forge.stages.interview.clauses import clauses, without
+from orkeon.forge.stages.interview.clauses import checkable_ending, clauses, without
 from orkeon.forge.stages.interview.file_names import named_in
 from orkeon.forge.stages.interview.parts import Parts, read_parts
 from orkeon.forge.stages.interview.questioning import fill_in
@@ -59,11 +59,14 @@ def read_need(
     )
     if settled is None:
         picked = [by_label[label] for label in answer.get("files", ())]
+        # Each row of one table is read on its own, so a second table would go unused.
+        if answer.get("job") == "extract" and picked and picked[0].is_table:
+            picked = picked[:1]
         settled = chosen(borne_out(picked, sources, named) if small else picked, named)
     paths = tuple(path for path in settled if path != NO_MAILBOX)
     job = JOBS[answer.get("job", "write")]
-    if small and job == "changes" and _asks_about_documents(work, paths):
-        job = "writing"
+    if small:
+        job = _as_worded(job, work, paths, survey)
     if job == "writing" and parts.output_format in ("csv", "xlsx") and len(paths) == 1:
         job = "each"
     missing = tuple(name for name in named.absent if name != parts.saved_as)
@@ -95,10 +98,18 @@ def fitting_job(job: JobKind, files: Sequence[str], survey: Survey) -> JobKind:
     return "query" if job == "changes" and is_pair else job
 
 
-def _asks_about_documents(work: str, files: Sequence[str]) -> bool:
-    """A small model takes a question on a document for a wish to watch it."""
-    are_documents = all("*" not in path and suffix(path) in DOCUMENTS - TABULAR for path in files)
-    return bool(files) and are_documents and not speaks_of(Mentions(work), "news_word", "new_word")
+def _as_worded(job: JobKind, work: str, files: Sequence[str], survey: Survey) -> JobKind:
+    """A small model watches a document that it is asked about, and calculates what has changed."""
+    if files and all("*" not in path and suffix(path) in DOCUMENTS - TABULAR for path in files):
+        is_question = job == "changes" and not speaks_of(Mentions(work), "news_word", "new_word")
+        has_length = job == "each" and len(files) == 1 and checkable_ending(work)
+        return "writing" if is_question or has_length else job
+    columns = [column for path in files for table in tables_of(path, survey) for column in table.columns]
+    said = Mentions(work).without(name for column in columns for name in (column.name, *column.values))
+    # A date, or a figure for each group, is asked of the rows as they stand.
+    is_reckoned = said.months or speaks_of(said, "today_word", "per_word", "count_word", "total_word")
+    is_news = len(files) == 1 and not is_reckoned and speaks_of(said, "change_word")
+    return "changes" if job == "query" and is_news else job
 
 
 def _jobs(need: str, sources: Sequence[Source]) -> list[str]:
