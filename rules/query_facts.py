@@ -41,7 +41,6 @@ def query_uses(subject: Subject) -> Rows:
             "order": query.ordered_columns(),
             "figure": query.aggregated_columns(),
             "count": query.aggregated_alone("count"),
-            "average": query.aggregated_alone("average"),
             "sum": query.aggregated_alone("sum"),
             "extreme": query.aggregated_alone("lowest") | query.aggregated_alone("highest"),
         }
@@ -144,20 +143,20 @@ def brief_names_table(subject: Subject) -> Rows:
 
 
 @FACTS.declare("Column", "Rival")
-def amount_has_rival(subject: Subject) -> Rows:
-    """A table has two columns of amounts, and the brief holds no word that only the first has in its name."""
+def has_rival(subject: Subject) -> Rows:
+    """A table has two columns of numbers or of dates, and no word of the brief singles out the first."""
     for table in _tables(subject):
-        amounts = [column.name for column in table.columns if column.type == "decimal"]
-        for name, rival in permutations(amounts, 2):
-            if not any(map(_need(subject).names, set(words(name)) - set(words(rival)) or [name])):
-                yield name, rival
+        measures = [one for one in table.columns if one.type != "text" and one.name not in table.row_key]
+        for one, rival in permutations(measures, 2):
+            own = set(words(one.name)) - set(words(rival.name)) or {one.name}
+            if one.type == rival.type and not any(map(_need(subject).names, own)):
+                yield one.name, rival.name
 
 
 @FACTS.declare("Word", "Column", given=1)
-def number_column_named(subject: Subject, word: str) -> Rows:
-    """A column of numbers has this word in its name."""
-    numbers = (column for _, column in _columns(subject) if column.type in ("integer", "decimal"))
-    return [(column.name,) for column in numbers if _mentions(column.name, ()).names(word)]
+def column_named(subject: Subject, word: str) -> Rows:
+    """A column has this word in its name."""
+    return [(column.name,) for _, column in _columns(subject) if _mentions(column.name, ()).names(word)]
 
 
 @FACTS.declare("Side", "Limit")

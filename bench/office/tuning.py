@@ -1,6 +1,5 @@
 """Jobs that the planner was tuned on."""
 
-from datetime import timedelta
 from itertools import product
 
 from office.job import (
@@ -8,7 +7,6 @@ from office.job import (
     Answer,
     Job,
     day,
-    grouped,
     having,
     mean,
     money,
@@ -20,291 +18,282 @@ from office.job import (
     where,
 )
 
-NAMES = [
+PEOPLE = [
     " ".join(pair)
     for pair in product(
-        ("Ines", "Jonas", "Keiko", "Liam", "Mira", "Noel"), ("Abbott", "Brandt", "Costa", "Duval", "Eklund")
+        ("Alma", "Boris", "Celia", "Dario", "Edith", "Femi"), ("Garner", "Hale", "Imbert", "Joyce", "Kovac")
     )
 ]
-SITES = ["Leith", "Marlow", "Newry", "Oban"]
+FIRMS = ["Arden Paper", "Bexley Print", "Crane Freight", "Delta Power", "Exeter Steel", "Foxton Glass"]
 
 
-def bookings(dice):
+def purchases(dice):
     return {
-        "bookings.csv": [
+        "purchase_orders.csv": [
             {
-                "Booking ref": f"BK{4000 + n}",
-                "Guest": dice.choice(NAMES),
-                "Room type": dice.choice(["single", "double", "suite"]),
-                "Check-in": day(dice, -150, 45),
-                "Nights": dice.randint(1, 9),
-                "Nightly rate": money(dice, 60, 240),
-                "Channel": dice.choice(["direct", "agency", "website"]),
+                "PO number": f"PO-{n + 3100}",
+                "Supplier": dice.choice(FIRMS),
+                "Raised on": day(dice, -240, 0),
+                "Cost centre": dice.choice(["Workshop", "Office", "Yard"]),
+                "Value (GBP)": money(dice, 30, 6000),
+                "Status": dice.choice(["received", "received", "open", "cancelled"]),
             }
-            for n in range(700)
+            for n in range(500)
         ]
     }
 
 
-def staff(dice):
+def subscriptions(dice):
     return {
-        "staff.csv": [
+        "subscriptions.csv": [
             {
-                "name": name,
-                "site": dice.choice(SITES),
-                "hired": day(dice, -3000, -30),
-                "salary": dice.randrange(26000, 78000, 37),
-                "leave_taken": dice.randint(5, 29),
-                "leave_allowed": 25,
+                "account": f"AC{n + 100}",
+                "plan": dice.choice(["Basic", "Plus", "Premium"]),
+                "seats": dice.randint(1, 60),
+                "price_per_seat": money(dice, 4, 30),
+                "renewal_date": day(dice, -10, 330),
+                "manager": dice.choice(PEOPLE[:4]),
             }
-            for name in NAMES
+            for n in range(240)
         ]
     }
 
 
-def training(dice):
-    return staff(dice) | {
-        "training.csv": [
-            {"attendee": name, "completed_on": day(dice, -200, -1), "score": dice.randint(55, 100)}
-            for name in dice.sample(NAMES, 23)
+def meters(dice):
+    starts = [dice.randint(1000, 90000) for _ in range(70)]
+    return {
+        "readings.csv": [
+            {"Meter": f"M-{n:03}", "Previous": start, "Current": start + used}
+            for n, (start, used) in enumerate(zip(starts, dice.sample(range(20, 2500), 70), strict=True))
         ]
     }
 
 
-def fleet(dice):
-    return {
-        "vehicles.csv": [
-            {
-                "Plate": f"VX{n:02}-KLM",
-                "Depot": dice.choice(SITES),
-                "Mileage": dice.randint(8000, 190000),
-                "Insurance expiry": day(dice, -20, 340),
-                "Fuel": dice.choice(["diesel", "electric", "petrol"]),
-            }
-            for n in range(80)
-        ]
-    }
-
-
-def donations(dice):
-    return {
-        "donations.csv": [
-            {
-                "received": day(dice, -600, 0),
-                "donor": dice.choice(NAMES),
-                "campaign": dice.choice(["Winter appeal", "Roof fund", "Marathon"]),
-                "gift_gbp": money(dice, 5, 400),
-            }
-            for _ in range(1500)
-        ]
-    }
-
-
-def returns(dice):
-    items = [f"P-{n:03}" for n in range(40)]
-    return {
-        "catalogue.csv": [
-            {"item": item, "family": dice.choice(["Lamps", "Chairs", "Rugs", "Mirrors"])} for item in items
-        ],
-        "returns.csv": [
-            {
-                "rma": f"RMA{n + 100}",
-                "item": dice.choice(items),
-                "reason": dice.choice(["damaged", "wrong size", "unwanted"]),
-                "refund": money(dice, 8, 300),
-            }
-            for n in range(260)
-        ],
-    }
-
-
-def adherents(dice):
-    return {
-        "adherents.csv": [
-            {
-                "Nom": name,
-                "Ville": dice.choice(["Nantes", "Rennes", "Brest"]),
-                "Formule": dice.choice(["Famille", "Solo", "Étudiant"]),
-                "Cotisation": money(dice, 30, 260),
-                "Réglée": dice.choice(["oui", "oui", "non"]),
-            }
-            for name in NAMES
-        ]
-    }
-
-
-def interventions(dice):
-    return {
-        "interventions.csv": [
-            {
-                "N° bon": f"BI-{n + 300}",
-                "Jour": day(dice, -120, 0),
-                "Technicien": dice.choice(NAMES[:6]),
-                "Type": dice.choice(["Dépannage", "Entretien", "Installation"]),
-                "Heures": money(dice, 1, 8),
-                "Taux horaire": dice.choice([45, 55, 70]),
-            }
-            for n in range(450)
-        ]
-    }
-
-
-def commandes(dice):
-    orders = [
-        {"Commande": f"CM{n + 8000}", "Client": dice.choice(NAMES), "Montant": money(dice, 40, 2500)}
-        for n in range(140)
+def courses(dice):
+    titles = [
+        f"{level} {topic}" for level in ("Basic", "Advanced") for topic in ("Welding", "Excel", "Safety")
     ]
     return {
-        "commandes.csv": orders,
-        "livraisons.csv": [
-            {"Livré le": day(dice, -60, 0), "Commande": row["Commande"]} for row in dice.sample(orders, 125)
+        "courses.csv": [{"course": title, "fee": money(dice, 90, 700)} for title in titles],
+        "enrolments.csv": [
+            {"ref": f"EN{n + 500}", "student": dice.choice(PEOPLE), "course": dice.choice(titles)}
+            for n in range(180)
         ],
     }
 
 
-def _last_month(when):
-    return f"{when:%Y-%m}" == f"{TODAY.replace(day=1) - timedelta(1):%Y-%m}"
+def equipment(dice):
+    tools = [{"asset": f"AS-{n + 200}", "site": dice.choice(["Leeds", "Derby"])} for n in range(90)]
+    return {
+        "equipment.csv": tools,
+        "inspections.csv": [
+            {"asset_tag": tool["asset"], "inspected": day(dice, -300, -1)} for tool in dice.sample(tools, 78)
+        ],
+    }
+
+
+def shipments(dice):
+    rows = []
+    for n in range(600):
+        promised = day(dice, -90, -8)
+        rows.append(
+            {
+                "Shipment": f"SH{n + 9000}",
+                "Courier": dice.choice(["Hermes", "Pronto", "Zephyr"]),
+                "Promised": promised,
+                "Arrived": promised + (day(dice, -4, 2) - TODAY),
+                "Weight kg": money(dice, 1, 80),
+            }
+        )
+    return {"shipments.csv": rows}
+
+
+def notes_de_frais(dice):
+    return {
+        "notes_de_frais.csv": [
+            {
+                "Note": f"NF-{n + 100}",
+                "Date": day(dice, -200, 0),
+                "Salarié": dice.choice(PEOPLE[:9]),
+                "Nature": dice.choice(["Repas", "Train", "Hôtel", "Péage"]),
+                "Montant": money(dice, 4, 380),
+                "Remboursée": dice.choice(["oui", "oui", "non"]),
+            }
+            for n in range(420)
+        ]
+    }
+
+
+def pharmacie(dice):
+    return {
+        "inventaire.csv": [
+            {
+                "Lot": f"L{n + 4000}",
+                "Famille": dice.choice(["Pansements", "Sirops", "Crèmes"]),
+                "Quantité": dice.randint(1, 300),
+                "Prix unitaire": money(dice, 1, 25),
+                "Péremption": day(dice, -30, 600),
+            }
+            for n in range(260)
+        ]
+    }
+
+
+def chantiers(dice):
+    budgets = [money(dice, 5000, 90000) for _ in range(50)]
+    return {
+        "chantiers.csv": [
+            {
+                "Chantier": f"CH-{n + 10}",
+                "Responsable": dice.choice(PEOPLE[10:15]),
+                "Budget": budget,
+                "Dépensé": budget + money(dice, -4500, 1500),
+            }
+            for n, budget in enumerate(budgets)
+        ]
+    }
+
+
+def _days_ahead(row, column):
+    return (row[column] - TODAY).days
 
 
 JOBS = [
     Job(
-        "channel-income",
-        "What does each booking channel bring in?",
-        bookings,
-        lambda rows: per(rows, "Channel", summed("Nights", "Nightly rate")),
-    ),
-    Job(
-        "arrivals",
-        "I need the guests checking in over the next 7 days, soonest first",
-        bookings,
+        "open-orders",
+        "Every morning, show me the open purchase orders, biggest first",
+        purchases,
         lambda rows: only(
-            rows,
-            lambda r: 0 <= (r["Check-in"] - TODAY).days <= 7,
-            "Booking ref",
-            "Guest",
-            order=lambda r: r["Check-in"],
+            rows, lambda r: r["Status"] == "open", "PO number", order=lambda r: -r["Value (GBP)"]
         ),
     ),
     Job(
-        "long-suite-stays",
-        "Suite bookings of 8 nights or more",
-        bookings,
-        lambda rows: only(rows, lambda r: r["Room type"] == "suite" and r["Nights"] >= 8, "Booking ref"),
+        "supplier-spend",
+        "What have we spent with each supplier? Leave out the cancelled orders",
+        purchases,
+        lambda rows: per([r for r in rows if r["Status"] != "cancelled"], "Supplier", summed("Value (GBP)")),
     ),
     Job(
-        "site-salaries",
-        "Give me the average salary at each site",
-        staff,
-        lambda rows: per(rows, "site", mean("salary")),
-    ),
-    Job(
-        "too-much-leave",
-        "Who has taken more leave than they are allowed?",
-        staff,
-        lambda rows: only(rows, lambda r: r["leave_taken"] > r["leave_allowed"], "name"),
-    ),
-    Job(
-        "untrained",
-        "Each Monday, list the staff who haven't done the training",
-        training,
-        lambda people, done: only(people, lambda r: not having(done, "attendee", r["name"]), "name"),
-    ),
-    Job(
-        "lapsed-insurance",
-        "Which vehicles have insurance that has expired?",
-        fleet,
-        lambda rows: only(rows, lambda r: r["Insurance expiry"] < TODAY, "Plate"),
-    ),
-    Job(
-        "highest-mileage",
-        "The vehicle with the highest mileage in each depot",
-        fleet,
+        "workshop-september",
+        "How many orders did the Workshop raise in September?",
+        purchases,
         lambda rows: Answer(
-            [
-                [depot, max(own, key=lambda r: r["Mileage"])["Plate"]]
-                for depot, own in grouped(rows, "Depot").items()
-            ]
+            [[sum(r["Raised on"].month == 9 for r in having(rows, "Cost centre", "Workshop"))]]
         ),
     ),
     Job(
-        "top-donors",
-        "Our ten most generous donors, with what each has given",
-        donations,
-        lambda rows: top(per(rows, "donor", summed("gift_gbp")), 10),
-    ),
-    Job(
-        "raised-last-month",
-        "How much did each campaign raise last month?",
-        donations,
-        lambda rows: per([r for r in rows if _last_month(r["received"])], "campaign", summed("gift_gbp")),
-    ),
-    Job(
-        "roof-fund",
-        "What is the total given to the Roof fund so far?",
-        donations,
-        lambda rows: Answer([[total(having(rows, "campaign", "Roof fund"), "gift_gbp")]]),
-    ),
-    Job(
-        "refunds-by-family",
-        "Break down the refunds by product family",
-        returns,
-        lambda items, back: per(
-            items, "family", lambda own: sum(total(having(back, "item", r["item"]), "refund") for r in own)
+        "stale-orders",
+        "Orders that are still open after more than 180 days",
+        purchases,
+        lambda rows: only(
+            rows, lambda r: r["Status"] == "open" and _days_ahead(r, "Raised on") < -180, "PO number"
         ),
     ),
     Job(
-        "often-damaged",
-        "Which items were returned damaged more than 3 times?",
-        lambda dice: {"returns.csv": returns(dice)["returns.csv"]},
-        lambda rows: where(per(having(rows, "reason", "damaged"), "item", len), lambda count: count > 3),
+        "renewals",
+        "Which accounts come up for renewal in the next 14 days?",
+        subscriptions,
+        lambda rows: only(rows, lambda r: 0 <= _days_ahead(r, "renewal_date") <= 14, "account"),
     ),
     Job(
-        "cotisations-dues",
-        "Quels adhérents n'ont pas réglé leur cotisation ?",
-        adherents,
-        lambda rows: only(rows, lambda r: r["Réglée"] == "non", "Nom"),
+        "plan-revenue",
+        "Work out the revenue from each plan",
+        subscriptions,
+        lambda rows: per(rows, "plan", summed("seats", "price_per_seat")),
+    ),
+    Job(
+        "small-premium",
+        "Premium accounts with fewer than 10 seats",
+        subscriptions,
+        lambda rows: only(rows, lambda r: r["plan"] == "Premium" and r["seats"] < 10, "account"),
+    ),
+    Job(
+        "heavy-meters",
+        "The 5 meters with the highest consumption",
+        meters,
+        lambda rows: top(Answer([[r["Meter"], r["Current"] - r["Previous"]] for r in rows]), 5),
+    ),
+    Job(
+        "course-numbers",
+        "Tell me how many enrolments each course has",
+        courses,
+        lambda _, taken: per(taken, "course", len),
+    ),
+    Job(
+        "student-fees",
+        "Total course fees for each student",
+        courses,
+        lambda offered, taken: per(
+            taken,
+            "student",
+            lambda own: sum(total(having(offered, "course", r["course"]), "fee") for r in own),
+        ),
+    ),
+    Job(
+        "uninspected",
+        "Which equipment has never been inspected?",
+        equipment,
+        lambda tools, done: only(tools, lambda r: not having(done, "asset_tag", r["asset"]), "asset"),
+    ),
+    Job(
+        "late-shipments",
+        "Per courier, the number of shipments that arrived later than promised",
+        shipments,
+        lambda rows: per([r for r in rows if r["Arrived"] > r["Promised"]], "Courier", len),
+    ),
+    Job(
+        "parcel-weight",
+        "Average shipment weight by courier",
+        shipments,
+        lambda rows: per(rows, "Courier", mean("Weight kg")),
+    ),
+    Job(
+        "a-rembourser",
+        "Combien reste-t-il à rembourser à chaque salarié ?",
+        notes_de_frais,
+        lambda rows: per(having(rows, "Remboursée", "non"), "Salarié", summed("Montant")),
         french=True,
     ),
     Job(
-        "adherents-par-ville",
-        "Nombre d'adhérents dans chaque ville",
-        adherents,
-        lambda rows: per(rows, "Ville", len),
+        "hotels-chers",
+        "Les notes d'hôtel de plus de 300 euros",
+        notes_de_frais,
+        lambda rows: only(rows, lambda r: r["Nature"] == "Hôtel" and r["Montant"] > 300, "Note"),
         french=True,
     ),
     Job(
-        "heures-de-depannage",
-        "Tous les lundis, fais-moi le total des heures de dépannage par technicien",
-        interventions,
-        lambda rows: per(having(rows, "Type", "Dépannage"), "Technicien", summed("Heures")),
+        "frais-du-mois",
+        "Chaque vendredi, le total des frais de ce mois-ci par nature",
+        notes_de_frais,
+        lambda rows: per([r for r in rows if r["Date"].month == TODAY.month], "Nature", summed("Montant")),
         french=True,
     ),
     Job(
-        "a-facturer",
-        "Combien faut-il facturer pour chaque type d'intervention ?",
-        interventions,
-        lambda rows: per(rows, "Type", summed("Heures", "Taux horaire")),
+        "lots-perimes",
+        "Quels lots sont périmés ?",
+        pharmacie,
+        lambda rows: only(rows, lambda r: r["Péremption"] < TODAY, "Lot"),
         french=True,
     ),
     Job(
-        "duree-moyenne",
-        "Durée moyenne des interventions d'octobre, par type",
-        interventions,
-        lambda rows: per([r for r in rows if r["Jour"].month == 10], "Type", mean("Heures")),
+        "valeur-inventaire",
+        "Donne-moi la valeur de l'inventaire pour chaque famille",
+        pharmacie,
+        lambda rows: per(rows, "Famille", summed("Quantité", "Prix unitaire")),
         french=True,
     ),
     Job(
-        "non-livrees",
-        "Je veux les commandes qui n'ont pas encore été livrées",
-        commandes,
-        lambda orders, sent: only(orders, lambda r: not having(sent, "Commande", r["Commande"]), "Commande"),
+        "hors-budget",
+        "Liste les chantiers qui ont dépassé leur budget",
+        chantiers,
+        lambda rows: only(rows, lambda r: r["Dépensé"] > r["Budget"], "Chantier"),
         french=True,
     ),
     Job(
-        "grosses-commandes",
-        "Les cinq plus grosses commandes",
-        lambda dice: {"commandes.csv": commandes(dice)["commandes.csv"]},
-        lambda rows: top(per(rows, "Commande", summed("Montant")), 5),
+        "responsables-charges",
+        "Quels responsables ont au moins 11 chantiers ?",
+        chantiers,
+        lambda rows: where(per(rows, "Responsable", len), lambda count: count >= 11),
         french=True,
     ),
 ]

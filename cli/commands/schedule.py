@@ -42,5 +42,6 @@ def command(team: Path, on: bool, off: bool, quiet: bool, **_: object) -> None:
     if on:
         turn_on(placement)
     if not quiet:
-        commands = [] if on or off else schedule_lines(placement)
-        click.echo(inert("\n".join([_STANDINGS[standing(placement, installed_jobs())], *commands])))
+        now = standing(placement, installed_jobs())
+        commands = [] if off or now == "on" else schedule_lines(placement)
+        click.echo(inert("\n".join([_STANDINGS[now], *commands])))

@@ -154,3 +154,10 @@ def test_an_amount_that_the_need_does_not_single_out_is_left_to_the_user(need, c
 def test_a_need_is_literal_when_the_tables_and_the_lists_have_all_its_words():
     assert is_literal("List the shipped sales per region, oldest first", [SALES])
     assert not is_literal("What does each region owe?", [SALES])
+
+
+@pytest.mark.parametrize(("order", "count"), [("current", 1), ("current - previous", 0)])
+def test_a_ranking_by_one_of_two_like_columns_is_left_to_the_user(order, count):
+    meters = TableStep("meters", "", columns=(Column("previous", "integer"), Column("current", "integer")))
+    sql = f"SELECT * FROM meters ORDER BY {order} DESC LIMIT 5"
+    assert len(doubts("The 5 meters with the highest consumption", [meters], sql)) == count

@@ -82,7 +82,9 @@ class Options:
             chosen += filter(scope.is_named, texts)
             # "Each product" of a list of products asks for its rows as they are.
             is_per_row = any(map(scope.is_led, scope.fields))
-            if not chosen and not is_per_row and (self.tops or scope.says("per_word", "by_word", "who_word")):
+            # In "les chantiers qui…", the word asks for no person.
+            asks_who = scope.says("who_word") and not need.names(scope.source.tables[0])
+            if not chosen and not is_per_row and (self.tops or asks_who or scope.says("per_word", "by_word")):
                 chosen = texts
         # In "over 3 months old", the month is a unit.
         is_counted = any(

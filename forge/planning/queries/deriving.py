@@ -18,6 +18,8 @@ from orkeon.forge.planning.queries.years import with_years_meant, within_one_yea
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.sql import analyse
+from orkeon.grammar.texts import Wording
+from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import speaks_of
 from orkeon.rules.query_traits import QueryTraits
 from orkeon.runtime.data.query import run_query
@@ -83,9 +85,14 @@ class Deriver:
         written = self._tried(amended if QueryTraits(sql).dates() else self._dated(amended))
         if written.result is None:
             written = self._repaired(written)
-        objections = written.objections or self.shapes.doubts(written.sql)
-        is_vouched = not objections and self._agree(self._formed(), written)
-        return Derived(self._runnable(written), is_vouched, objections)
+        before, after = (QueryTraits(text).filtered_columns() for text in (sql, self._runnable(written)))
+        lost = [name for name in sorted(before - after) if not Mentions(change).names(name)]
+        objections = (
+            tuple(Wording("planning.condition_lost", name=name) for name in lost)
+            or written.objections
+            or self.shapes.doubts(written.sql)
+        )
+        return Derived(written.sql, not objections and self._agree(self._formed(), written), objections)
 
     def _likelier(self, formed: Candidate, written: Candidate) -> Candidate:
         if formed.flaws != written.flaws:

@@ -195,6 +195,17 @@ def test_a_refine_changes_the_query(plan, forge):
     assert recipe_row(events)["result"] == "met"
 
 
+def test_a_refine_that_loses_an_earlier_condition_says_so(plan, forge):
+    large = "SELECT * FROM invoices WHERE status = 'Unpaid' AND amount_eur > 200"
+    first = plan(
+        "Unpaid invoices over 200", large, {"where": ["status = 'Unpaid'", "amount_eur > 200"]}, "--dry"
+    )
+    plan.script(SQL, FORM)
+    refine = {"kind": "decision.made", "value": "refine", "remark": "oldest first"}
+    events = forge("resume", first.one("session.started")["slug"], sends=[refine])
+    assert any("condition on `amount_eur`" in warning["message"] for warning in events.all("warning"))
+
+
 def test_what_is_new_is_a_digest_that_no_model_plans(plan, model):
     events = plan("Tell me the new invoices", job="changes")
     assert (events.status, model.requests, list(steps_of(events))) == (0, [], ["table", "report"])

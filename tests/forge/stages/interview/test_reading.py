@@ -90,6 +90,13 @@ def test_the_files_are_those_that_the_need_and_the_data_bear_out(read, need, fil
     assert list(map(short, read(need, files).files)) == chosen
 
 
+@pytest.mark.parametrize(
+    ("need", "job"), [("Which items have changed?", "changes"), ("Changes in count per item", "query")]
+)
+def test_what_has_changed_is_watched_whatever_a_small_model_says(read, need, job):
+    assert read(need, {"stock.csv": STOCK}).job == job
+
+
 def test_a_pattern_never_takes_in_a_file_that_is_not_of_its_series(read):
     reading = read("Offers 2027", {"offers-2027-01-02.csv": STOCK, "offers-archive.csv": INVOICES})
     assert reading.files == ("/workspace/offers-20*.csv",)
