@@ -11,6 +11,7 @@ from orkeon.grammar.languages import COMMON_WORDS
 from orkeon.grammar.numbers import numbers_in
 from orkeon.grammar.words import folded, root, words
 
+_ARTICLES = ("the", "any", "all", "those", "les", "ceux", "celles")
 EVERYDAY_WORDS = frozenset(map(folded, COMMON_WORDS["en"] | COMMON_WORDS["fr"]))
 
 
@@ -41,7 +42,8 @@ class Mentions:
 
     def leads(self, phrase: str, column: str, value: str) -> bool:
         """Whether the phrase comes just before a value, as "except" does in "except status Lost"."""
-        return self.names(f"{phrase} {value}") or self.names(f"{phrase} {column} {value}")
+        between = ("", column, *_ARTICLES)
+        return any(self.names(f"{phrase} {word} {value}") for word in between)
 
     def says(self, phrase: str) -> bool:
         """As `names`, but word for word."""

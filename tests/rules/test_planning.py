@@ -91,6 +91,13 @@ REVENUE = "SUM(quantity * unit_price)"
             "region, COUNT(*) n FROM sales GROUP BY 1 ORDER BY n DESC",
             "the most",
         ),
+        ("Big sales", "* FROM sales", "COUNT(*) FROM sales", "only counts"),
+        (
+            "Sales. Leave out the cancelled ones",
+            "* FROM sales WHERE state <> 'cancelled'",
+            "* FROM sales WHERE state = 'cancelled'",
+            "keeps only",
+        ),
         ("Ventes de mars", "* FROM sales WHERE month(day) = 3", "* FROM sales", "March"),
         (
             "Sales up to 31 March",

@@ -1,5 +1,6 @@
 """The model writes the query once in SQL and once as a form. The rules and the data then choose."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
 from typing import Any
@@ -11,7 +12,7 @@ from orkeon.forge.planning.queries.agreement import same_answer, shuffled
 from orkeon.forge.planning.queries.clause_options import Options
 from orkeon.forge.planning.queries.form import Form, form_of, neighbours, schema_for
 from orkeon.forge.planning.queries.form_sql import sql_of
-from orkeon.forge.planning.queries.scope import Scope, sources
+from orkeon.forge.planning.queries.scope import Scope, Source, sources
 from orkeon.forge.planning.queries.table_summaries import Shapes
 from orkeon.forge.planning.queries.tidying import readable, tidied
 from orkeon.forge.planning.queries.years import with_years_meant, within_one_year
@@ -98,7 +99,7 @@ class Deriver:
         if formed.flaws != written.flaws:
             return formed if formed.flaws < written.flaws else written
         # A small model fills in a form better than it writes SQL, but a form cannot interpret "still owe".
-        is_within_reach = self.shapes.is_literal() and not self.shapes.doubts(formed.sql)
+        is_within_reach = self.shapes.is_literal and not self.shapes.doubts(formed.sql)
         return formed if is_within_reach and self.model.info.profile.small else written
 
     def _runnable(self, candidate: Candidate) -> str:
@@ -115,6 +116,15 @@ class Deriver:
 
     def _formed(self) -> Candidate:
         offered = sources(self.shapes)
+        first = self._formed_from(offered)
+        # No change of a clause turns a join into the rows that it leaves out.
+        unmatched = {name: source for name, source in offered.items() if source.condition}
+        if first.flaws and unmatched:
+            second = self._formed_from(unmatched)
+            return second if second.flaws < first.flaws else first
+        return first
+
+    def _formed_from(self, offered: Mapping[str, Source]) -> Candidate:
         name = next(iter(offered))
         if len(offered) > 1:
             name = self._ask("job", record(**{"from": choice(offered)}), wanted="Form")["from"]

@@ -47,6 +47,8 @@ class _Writer:
             return bool(self.groups and (self.form.top or self.on_figure))
         if self.groups:
             return bool(aggregates or self.on_figure)
+        if set(aggregates) == {"COUNT"} and not self.options.scope.says("count_word"):
+            return False
         return any(aggregates) and not (self.options.wants_list or self.form.top)
 
     def summary(self) -> Clauses:

@@ -42,8 +42,8 @@ def _on_texts(scope: Scope) -> Iterator[str]:
         is_flag = len(values) <= _MOST_STATES and scope.is_named(field) and not scope.is_led(field)
         if is_flag and not named and all(len(value) <= 5 for value in values):
             yield from (f"{field.sql} = {literal(value)}" for value in values)
-        # In "no claim was refused", a denial may still bear on the value.
-        denied = [value for value in wanted if _follows_denial(value, scope)]
+        # A denial further off may still bear on the value, and so may a word that the lists lack.
+        denied = wanted if scope.says("negative_word") or not scope.shapes.is_literal else []
         for sign, listing, own in (("=", "IN", wanted), ("<>", "NOT IN", [*excluded, *denied])):
             yield from (f"{field.sql} {sign} {literal(value)}" for value in own)
             if own[1:]:
@@ -54,10 +54,6 @@ def _on_texts(scope: Scope) -> Iterator[str]:
 
 def _is_led(words: str, field: Field, value: str, scope: Scope) -> bool:
     return any(scope.shapes.need.leads(word, field.column.name, value) for word in phrases(words))
-
-
-def _follows_denial(value: str, scope: Scope) -> bool:
-    return any(scope.shapes.need.after(word).names(value) for word in phrases("negative_word"))
 
 
 def _on_numbers(scope: Scope, products: list[str], has_groups: bool) -> Iterator[str]:

@@ -67,6 +67,7 @@ class Shapes:
     def objections(self, sql: str, *, is_empty: bool = False) -> tuple[str, ...]:
         return objections(self.need.text, self._steps, sql, is_empty=is_empty)
 
+    @cached_property
     def is_literal(self) -> bool:
         return is_literal(self.need.text, self._steps)
 

@@ -36,6 +36,10 @@ def _tidy(sql: str, shapes: Shapes) -> str:
     _date_periods(tree)
     _mend_names(tree, shapes)
     _count_days_forwards(tree, shapes)
+    for test in [] if speaks_of(shapes.need, "strict_word") else list(tree.find_all(exp.LT)):
+        # "In the next 14 days" takes in the fourteenth.
+        if isinstance(test.right, exp.Add | exp.DateAdd) and test.right.find(exp.CurrentDate):
+            test.replace(exp.LTE(this=test.left, expression=test.right))
     if (limit := tree.args.get("limit")) and not shapes.need.numbers:
         wants_one = speaks_of(shapes.need, "lowest_word", "highest_word") and not speaks_of(
             shapes.need, "per_word", "sort_word"
