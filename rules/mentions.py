@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from orkeon.grammar.dates import Day, find_dates, months_in
 from orkeon.grammar.languages import COMMON_WORDS
 from orkeon.grammar.numbers import numbers_in
-from orkeon.grammar.words import folded, root, words
+from orkeon.grammar.words import folded, root, stem, words
 
 _ARTICLES = ("the", "any", "all", "those", "les", "ceux", "celles")
 EVERYDAY_WORDS = frozenset(map(folded, COMMON_WORDS["en"] | COMMON_WORDS["fr"]))
@@ -37,7 +37,9 @@ class Mentions:
     def names_value(self, value: str) -> bool:
         """A short value, such as `won` or `UK`, must stand word for word, and be no everyday word."""
         if len(value) > 3:
-            return self.names(value)
+            # "The return date" does not name the value `returned`.
+            wanted, said = (" ".join(map(stem, own)) for own in (words(value), self._words))
+            return bool(wanted) and f" {wanted} " in f" {said} "
         return len(value) > 1 and value.isalpha() and folded(value) not in EVERYDAY_WORDS and self.says(value)
 
     def leads(self, phrase: str, column: str, value: str) -> bool:

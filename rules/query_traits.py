@@ -30,6 +30,7 @@ _OPERATIONS: dict[str, tuple[type[exp.Expr], ...]] = {
     "join": (exp.Join,),
     "order": (exp.Order,),
     "limit": (exp.Limit,),
+    "bound on groups": (exp.Having,),
     "window": (exp.Window,),
     "offset": (exp.Offset,),
 }
@@ -87,6 +88,12 @@ class QueryTraits:
     def filtered_columns(self) -> set[str]:
         tests = self._all(exp.Predicate)
         return {name for test in tests if not test.find_ancestor(exp.Join) for name in _columns(test)}
+
+    def columns_tested_for_a_value(self) -> set[str]:
+        """As in `status = 'Paid'`, where `NOT EXISTS` only matches one column with another."""
+        texts = (value for value in self._constants() if value.is_string)
+        tests = filter(None, (value.find_ancestor(exp.Predicate, exp.Case) for value in texts))
+        return {name for test in tests for name in _columns(test)}
 
     def ordered_columns(self) -> set[str]:
         return {name for order in self._all(exp.Order) for name in _columns(self._resolved(order))}

@@ -1,7 +1,5 @@
 """Jobs written after the planner was tuned, on other tables and in other words."""
 
-from itertools import product
-
 from office.job import (
     TODAY,
     Answer,
@@ -19,274 +17,253 @@ from office.job import (
     where,
 )
 
-PEOPLE = [
-    " ".join(pair)
-    for pair in product(("Greta", "Hamid", "Ilona", "Jules", "Kenji"), ("Lowe", "Marsh", "Nadel", "Ortiz"))
-]
-TOWNS = ["Bristol", "Cardiff", "Dundee", "Exeter"]
+STAFF = ["Nora Quill", "Omar Rudd", "Pia Sands", "Ravi Thorn", "Sara Unwin", "Theo Vance", "Una Webb"]
+SHOPS = ["Alnwick", "Buxton", "Cromer", "Dorking", "Ely"]
 
 
-def rentals(dice):
+def appointments(dice):
     return {
-        "rentals.csv": [
+        "appointments.csv": [
             {
-                "Agreement": f"RA-{n + 700}",
-                "Hirer": dice.choice(PEOPLE),
-                "Branch": dice.choice(TOWNS),
-                "Days": dice.randint(1, 21),
-                "Daily rate": money(dice, 20, 140),
-                "Return by": day(dice, -25, 40),
-                "State": dice.choice(["returned", "returned", "on hire"]),
+                "Ref": f"AP{n + 2000}",
+                "Day": day(dice, -110, 30),
+                "Clinician": dice.choice(STAFF),
+                "Treatment": dice.choice(["Check-up", "Filling", "Whitening"]),
+                "Charge": money(dice, 25, 420),
+                "Outcome": dice.choice(["attended", "attended", "attended", "missed"]),
             }
-            for n in range(380)
+            for n in range(900)
         ]
     }
 
 
-def calls(dice):
+def timber(dice):
     return {
-        "calls.csv": [
+        "timber.csv": [
             {
-                "call_id": f"CL{n + 10000}",
-                "date": day(dice, -100, 0),
-                "adviser": dice.choice(PEOPLE[:7]),
-                "topic": dice.choice(["billing", "delivery", "faults"]),
-                "minutes": dice.randint(1, 55),
-                "resolved": dice.choice(["yes", "yes", "yes", "no"]),
+                "code": f"TM-{n + 100}",
+                "species": dice.choice(["ash", "beech", "larch", "walnut"]),
+                "quantity": dice.randint(0, 150),
+                "minimum": dice.choice([15, 25]),
+                "unit_price": money(dice, 3, 70),
             }
-            for n in range(1400)
+            for n in range(200)
         ]
     }
 
 
-def books(dice):
-    titles = [
-        {
-            "isbn": f"BK-{n + 100}",
-            "publisher": dice.choice(["Quarto", "Faber", "Virago"]),
-            "price": money(dice, 6, 40),
-        }
-        for n in range(120)
-    ]
+def licences(dice):
     return {
-        "titles.csv": titles,
-        "till.csv": [
+        "licences.csv": [
             {
-                "sold_on": day(dice, -60, 0),
-                "isbn": dice.choice(titles[:105])["isbn"],
-                "copies": dice.randint(1, 4),
+                "Licence": f"LIC-{n + 40}",
+                "Team": dice.choice(["Design", "Finance", "Support"]),
+                "Yearly cost": money(dice, 60, 5200),
+                "Expires": day(dice, -40, 320),
             }
-            for _ in range(1100)
+            for n in range(130)
+        ]
+    }
+
+
+def takings(dice):
+    return {
+        "takings.csv": [
+            {"date": day(dice, -290, 0), "shop": dice.choice(SHOPS), "amount": money(dice, 80, 2200)}
+            for _ in range(1300)
+        ]
+    }
+
+
+def members(dice):
+    listed = [{"card": f"MB{n + 300}", "tier": dice.choice(["Gold", "Silver", "Bronze"])} for n in range(80)]
+    return {
+        "members.csv": listed,
+        "visits.csv": [
+            {"day": day(dice, -90, 0), "card": dice.choice(listed[9:])["card"], "spend": money(dice, 2, 60)}
+            for _ in range(1000)
         ],
     }
 
 
-def payroll(dice):
+def vendanges(dice):
     return {
-        "payroll.csv": [
+        "vendanges.csv": [
             {
-                "Employee": name,
-                "Department": dice.choice(["Kitchen", "Reception", "Cleaning"]),
-                "Contract hours": dice.choice([80, 120, 150]),
-                "Worked hours": dice.randint(70, 170),
-                "Gross pay": money(dice, 900, 3400),
+                "Benne": f"BE-{n + 600}",
+                "Parcelle": dice.choice(["Les Coteaux", "La Combe", "Le Clos", "Bel Air"]),
+                "Cépage": dice.choice(["Gamay", "Syrah", "Viognier"]),
+                "Kilos": dice.randint(300, 2400),
             }
-            for name in PEOPLE
+            for n in range(340)
         ]
     }
 
 
-def quotes(dice):
+def reparations(dice):
     return {
-        "freight_quotes.csv": [
-            {"Destination": town, "Haulier": haulier, "Quote (EUR)": money(dice, 150, 900)}
-            for town in (*TOWNS, "Falkirk", "Grimsby", "Hull")
-            for haulier in ("Atlas", "Borden", "Carver", "Drayton")
-        ]
-    }
-
-
-def colis(dice):
-    return {
-        "colis.csv": [
+        "reparations.csv": [
             {
-                "Suivi": f"CO{n + 5000}",
-                "Expédié le": day(dice, -130, 0),
-                "Destination": dice.choice(["France", "Belgique", "Suisse"]),
-                "Poids": money(dice, 1, 30),
-                "Statut": dice.choice(["Livré", "Livré", "Livré", "En transit", "Perdu"]),
+                "Dossier": f"DR{n + 1500}",
+                "Reçu le": day(dice, -150, 0),
+                "Atelier": dice.choice(["Tours", "Blois", "Angers"]),
+                "Coût": money(dice, 20, 650),
+                "État": dice.choice(["Terminé", "Terminé", "En cours"]),
             }
-            for n in range(520)
+            for n in range(410)
         ]
     }
 
 
-def cantine(dice):
-    pupils = [{"Élève": name, "Classe": dice.choice(["CP", "CE1", "CM2"])} for name in PEOPLE]
+def stagiaires(dice):
+    listed = [{"Matricule": f"ST{n + 70}", "Site": dice.choice(["Pau", "Dax"])} for n in range(60)]
     return {
-        "eleves.csv": pupils,
-        "paiements.csv": [
-            {"Reçu": f"RC-{n + 10}", "Élève": pupil["Élève"], "Somme": money(dice, 15, 90)}
-            for n, pupil in enumerate(dice.sample(pupils, 15) * 2)
+        "stagiaires.csv": listed,
+        "conventions.csv": [
+            {"Signée le": day(dice, -80, 0), "Matricule": one["Matricule"]} for one in dice.sample(listed, 51)
         ],
     }
 
 
-def contrats(dice):
-    return {
-        "contrats.csv": [
-            {
-                "Contrat": f"CT-{n + 200}",
-                "Agence": dice.choice(["Nancy", "Metz", "Reims"]),
-                "Prime annuelle": money(dice, 200, 4000),
-                "Date de fin": day(dice, -15, 350),
-            }
-            for n in range(300)
-        ]
-    }
-
-
-def _worth(titles, sold):
-    return sum(title["price"] * total(having(sold, "isbn", title["isbn"]), "copies") for title in titles)
+def _ahead(row, column):
+    return (row[column] - TODAY).days
 
 
 JOBS = [
     Job(
-        "overdue-hires",
-        "Each morning, the rentals still on hire that are past their return date",
-        rentals,
-        lambda rows: only(rows, lambda r: r["State"] == "on hire" and r["Return by"] < TODAY, "Agreement"),
+        "missed-visits",
+        "How many appointments were missed, for each clinician?",
+        appointments,
+        lambda rows: per(having(rows, "Outcome", "missed"), "Clinician", len),
     ),
     Job(
-        "branch-takings",
-        "How much does each branch earn from rentals?",
-        rentals,
-        lambda rows: per(rows, "Branch", summed("Days", "Daily rate")),
+        "dear-fillings",
+        "Fillings that were charged at more than 400",
+        appointments,
+        lambda rows: only(rows, lambda r: r["Treatment"] == "Filling" and r["Charge"] > 400, "Ref"),
     ),
     Job(
-        "long-hires",
-        "List the Cardiff rentals of at least 18 days",
-        rentals,
-        lambda rows: only(rows, lambda r: r["Branch"] == "Cardiff" and r["Days"] >= 18, "Agreement"),
+        "treatment-charge",
+        "What do we charge on average for each treatment?",
+        appointments,
+        lambda rows: per(rows, "Treatment", mean("Charge")),
     ),
     Job(
-        "unresolved-calls",
-        "Number of unresolved calls by topic",
-        calls,
-        lambda rows: per(having(rows, "resolved", "no"), "topic", len),
+        "todays-list",
+        "Every weekday, give me today's appointments",
+        appointments,
+        lambda rows: only(rows, lambda r: r["Day"] == TODAY, "Ref", "Clinician"),
     ),
     Job(
-        "call-length",
-        "How long is the average call for each adviser?",
-        calls,
-        lambda rows: per(rows, "adviser", mean("minutes")),
+        "timber-short",
+        "Show the timber where the quantity has dropped under the minimum",
+        timber,
+        lambda rows: only(rows, lambda r: r["quantity"] < r["minimum"], "code"),
     ),
     Job(
-        "october-billing",
-        "Total minutes spent on billing calls in October",
-        calls,
-        lambda rows: Answer(
-            [[total([r for r in having(rows, "topic", "billing") if r["date"].month == 10], "minutes")]]
-        ),
+        "timber-value",
+        "Stock value by species, largest first",
+        timber,
+        lambda rows: top(per(rows, "species", summed("quantity", "unit_price")), 4),
     ),
     Job(
-        "busiest-advisers",
-        "Show the two advisers with the most minutes on calls",
-        calls,
-        lambda rows: top(per(rows, "adviser", summed("minutes")), 2),
+        "licences-ending",
+        "Warn me about licences that expire within 45 days",
+        licences,
+        lambda rows: only(rows, lambda r: 0 <= _ahead(r, "Expires") <= 45, "Licence"),
     ),
     Job(
-        "unsold-titles",
-        "Which titles have not sold at all?",
-        books,
-        lambda titles, sold: only(titles, lambda r: not having(sold, "isbn", r["isbn"]), "isbn"),
+        "dearest-licences",
+        "Our 6 most expensive licences",
+        licences,
+        lambda rows: top(per(rows, "Licence", summed("Yearly cost")), 6),
     ),
     Job(
-        "publisher-sales",
-        "Give me the sales value for each publisher",
-        books,
-        lambda titles, sold: per(titles, "publisher", lambda own: _worth(own, sold)),
+        "team-licences",
+        "Add up what the Finance team pays for its licences",
+        licences,
+        lambda rows: Answer([[total(having(rows, "Team", "Finance"), "Yearly cost")]]),
     ),
     Job(
-        "overtime",
-        "Who worked more than their contract hours?",
-        payroll,
-        lambda rows: only(rows, lambda r: r["Worked hours"] > r["Contract hours"], "Employee"),
+        "takings-last-month",
+        "Last month's takings, shop by shop",
+        takings,
+        lambda rows: per([r for r in rows if r["date"].month == TODAY.month - 1], "shop", summed("amount")),
     ),
     Job(
-        "wage-bill",
-        "I want the wage bill by department, with the total",
-        payroll,
-        lambda rows: per(rows, "Department", summed("Gross pay")),
-    ),
-    Job(
-        "cheapest-haulier",
-        "Tell me the cheapest haulier for every destination",
-        quotes,
+        "buxton-months",
+        "Total takings per month for Buxton",
+        takings,
         lambda rows: Answer(
             [
-                [town, min(own, key=lambda r: r["Quote (EUR)"])["Haulier"]]
-                for town, own in grouped(rows, "Destination").items()
+                [total(own, "amount")]
+                for own in grouped(having(rows, "shop", "Buxton"), lambda r: r["date"].month).values()
             ]
         ),
     ),
     Job(
-        "regular-hirers",
-        "Hirers with more than 22 rentals",
-        rentals,
-        lambda rows: where(per(rows, "Hirer", len), lambda count: count > 22),
+        "absent-members",
+        "Members with no visits",
+        members,
+        lambda listed, came: only(listed, lambda r: not having(came, "card", r["card"]), "card"),
     ),
     Job(
-        "colis-perdus",
-        "Combien de colis perdus pour chaque destination ?",
-        colis,
-        lambda rows: per(having(rows, "Statut", "Perdu"), "Destination", len),
+        "tier-spend",
+        "How much do the members of each tier spend on their visits?",
+        members,
+        lambda listed, came: per(
+            listed, "tier", lambda own: sum(total(having(came, "card", r["card"]), "spend") for r in own)
+        ),
+    ),
+    Job(
+        "kilos-par-cepage",
+        "Les kilos récoltés pour chaque cépage",
+        vendanges,
+        lambda rows: per(rows, "Cépage", summed("Kilos")),
         french=True,
     ),
     Job(
-        "colis-bloques",
-        "Tous les matins, les colis en transit depuis plus de 90 jours",
-        colis,
-        lambda rows: only(
-            rows, lambda r: r["Statut"] == "En transit" and (TODAY - r["Expédié le"]).days > 90, "Suivi"
+        "meilleure-parcelle",
+        "Quelle parcelle a donné le plus de kilos de Syrah ?",
+        vendanges,
+        lambda rows: top(per(having(rows, "Cépage", "Syrah"), "Parcelle", summed("Kilos")), 1),
+        french=True,
+    ),
+    Job(
+        "dossiers-en-cours",
+        "Chaque lundi, les réparations en cours, les plus anciennes en premier",
+        reparations,
+        lambda rows: only(rows, lambda r: r["État"] == "En cours", "Dossier", order=lambda r: r["Reçu le"]),
+        french=True,
+    ),
+    Job(
+        "cout-moyen",
+        "Coût moyen d'une réparation terminée, par atelier",
+        reparations,
+        lambda rows: per(having(rows, "État", "Terminé"), "Atelier", mean("Coût")),
+        french=True,
+    ),
+    Job(
+        "recues-en-septembre",
+        "Combien de réparations avons-nous reçues en septembre à Blois ?",
+        reparations,
+        lambda rows: Answer([[sum(r["Reçu le"].month == 9 for r in having(rows, "Atelier", "Blois"))]]),
+        french=True,
+    ),
+    Job(
+        "sans-convention",
+        "Quels stagiaires n'ont pas de convention ?",
+        stagiaires,
+        lambda listed, signed: only(
+            listed, lambda r: not having(signed, "Matricule", r["Matricule"]), "Matricule"
         ),
         french=True,
     ),
     Job(
-        "poids-suisse",
-        "Quel est le poids total expédié en Suisse ?",
-        colis,
-        lambda rows: Answer([[total(having(rows, "Destination", "Suisse"), "Poids")]]),
-        french=True,
-    ),
-    Job(
-        "sans-paiement",
-        "Les élèves pour lesquels il n'y a aucun paiement",
-        cantine,
-        lambda pupils, paid: only(pupils, lambda r: not having(paid, "Élève", r["Élève"]), "Élève"),
-        french=True,
-    ),
-    Job(
-        "encaisse-par-classe",
-        "Fais la somme des paiements par classe",
-        cantine,
-        lambda pupils, paid: per(
-            pupils, "Classe", lambda own: sum(total(having(paid, "Élève", r["Élève"]), "Somme") for r in own)
-        ),
-        french=True,
-    ),
-    Job(
-        "fins-de-contrat",
-        "Quels contrats se terminent dans les 30 prochains jours ?",
-        contrats,
-        lambda rows: only(rows, lambda r: 0 <= (r["Date de fin"] - TODAY).days <= 30, "Contrat"),
-        french=True,
-    ),
-    Job(
-        "grosses-primes",
-        "Les dix contrats dont la prime est la plus élevée",
-        contrats,
-        lambda rows: top(per(rows, "Contrat", summed("Prime annuelle")), 10),
+        "grosses-parcelles",
+        "Les parcelles qui comptent plus de 85 bennes",
+        vendanges,
+        lambda rows: where(per(rows, "Parcelle", len), lambda count: count > 85),
         french=True,
     ),
 ]

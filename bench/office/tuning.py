@@ -7,6 +7,7 @@ from office.job import (
     Answer,
     Job,
     day,
+    grouped,
     having,
     mean,
     money,
@@ -20,280 +21,272 @@ from office.job import (
 
 PEOPLE = [
     " ".join(pair)
-    for pair in product(
-        ("Alma", "Boris", "Celia", "Dario", "Edith", "Femi"), ("Garner", "Hale", "Imbert", "Joyce", "Kovac")
-    )
+    for pair in product(("Greta", "Hamid", "Ilona", "Jules", "Kenji"), ("Lowe", "Marsh", "Nadel", "Ortiz"))
 ]
-FIRMS = ["Arden Paper", "Bexley Print", "Crane Freight", "Delta Power", "Exeter Steel", "Foxton Glass"]
+TOWNS = ["Bristol", "Cardiff", "Dundee", "Exeter"]
 
 
-def purchases(dice):
+def rentals(dice):
     return {
-        "purchase_orders.csv": [
+        "rentals.csv": [
             {
-                "PO number": f"PO-{n + 3100}",
-                "Supplier": dice.choice(FIRMS),
-                "Raised on": day(dice, -240, 0),
-                "Cost centre": dice.choice(["Workshop", "Office", "Yard"]),
-                "Value (GBP)": money(dice, 30, 6000),
-                "Status": dice.choice(["received", "received", "open", "cancelled"]),
+                "Agreement": f"RA-{n + 700}",
+                "Hirer": dice.choice(PEOPLE),
+                "Branch": dice.choice(TOWNS),
+                "Days": dice.randint(1, 21),
+                "Daily rate": money(dice, 20, 140),
+                "Return by": day(dice, -25, 40),
+                "State": dice.choice(["returned", "returned", "on hire"]),
             }
-            for n in range(500)
+            for n in range(380)
         ]
     }
 
 
-def subscriptions(dice):
+def calls(dice):
     return {
-        "subscriptions.csv": [
+        "calls.csv": [
             {
-                "account": f"AC{n + 100}",
-                "plan": dice.choice(["Basic", "Plus", "Premium"]),
-                "seats": dice.randint(1, 60),
-                "price_per_seat": money(dice, 4, 30),
-                "renewal_date": day(dice, -10, 330),
-                "manager": dice.choice(PEOPLE[:4]),
+                "call_id": f"CL{n + 10000}",
+                "date": day(dice, -100, 0),
+                "adviser": dice.choice(PEOPLE[:7]),
+                "topic": dice.choice(["billing", "delivery", "faults"]),
+                "minutes": dice.randint(1, 55),
+                "resolved": dice.choice(["yes", "yes", "yes", "no"]),
             }
-            for n in range(240)
+            for n in range(1400)
         ]
     }
 
 
-def meters(dice):
-    starts = [dice.randint(1000, 90000) for _ in range(70)]
-    return {
-        "readings.csv": [
-            {"Meter": f"M-{n:03}", "Previous": start, "Current": start + used}
-            for n, (start, used) in enumerate(zip(starts, dice.sample(range(20, 2500), 70), strict=True))
-        ]
-    }
-
-
-def courses(dice):
+def books(dice):
     titles = [
-        f"{level} {topic}" for level in ("Basic", "Advanced") for topic in ("Welding", "Excel", "Safety")
+        {
+            "isbn": f"BK-{n + 100}",
+            "publisher": dice.choice(["Quarto", "Faber", "Virago"]),
+            "price": money(dice, 6, 40),
+        }
+        for n in range(120)
     ]
     return {
-        "courses.csv": [{"course": title, "fee": money(dice, 90, 700)} for title in titles],
-        "enrolments.csv": [
-            {"ref": f"EN{n + 500}", "student": dice.choice(PEOPLE), "course": dice.choice(titles)}
-            for n in range(180)
+        "titles.csv": titles,
+        "till.csv": [
+            {
+                "sold_on": day(dice, -60, 0),
+                "isbn": dice.choice(titles[:105])["isbn"],
+                "copies": dice.randint(1, 4),
+            }
+            for _ in range(1100)
         ],
     }
 
 
-def equipment(dice):
-    tools = [{"asset": f"AS-{n + 200}", "site": dice.choice(["Leeds", "Derby"])} for n in range(90)]
+def payroll(dice):
     return {
-        "equipment.csv": tools,
-        "inspections.csv": [
-            {"asset_tag": tool["asset"], "inspected": day(dice, -300, -1)} for tool in dice.sample(tools, 78)
+        "payroll.csv": [
+            {
+                "Employee": name,
+                "Department": dice.choice(["Kitchen", "Reception", "Cleaning"]),
+                "Contract hours": dice.choice([80, 120, 150]),
+                "Worked hours": dice.randint(70, 170),
+                "Gross pay": money(dice, 900, 3400),
+            }
+            for name in PEOPLE
+        ]
+    }
+
+
+def quotes(dice):
+    return {
+        "freight_quotes.csv": [
+            {"Destination": town, "Haulier": haulier, "Quote (EUR)": money(dice, 150, 900)}
+            for town in (*TOWNS, "Falkirk", "Grimsby", "Hull")
+            for haulier in ("Atlas", "Borden", "Carver", "Drayton")
+        ]
+    }
+
+
+def colis(dice):
+    return {
+        "colis.csv": [
+            {
+                "Suivi": f"CO{n + 5000}",
+                "Expédié le": day(dice, -130, 0),
+                "Destination": dice.choice(["France", "Belgique", "Suisse"]),
+                "Poids": money(dice, 1, 30),
+                "Statut": dice.choice(["Livré", "Livré", "Livré", "En transit", "Perdu"]),
+            }
+            for n in range(520)
+        ]
+    }
+
+
+def cantine(dice):
+    pupils = [{"Élève": name, "Classe": dice.choice(["CP", "CE1", "CM2"])} for name in PEOPLE]
+    return {
+        "eleves.csv": pupils,
+        "paiements.csv": [
+            {"Reçu": f"RC-{n + 10}", "Élève": pupil["Élève"], "Somme": money(dice, 15, 90)}
+            for n, pupil in enumerate(dice.sample(pupils, 15) * 2)
         ],
     }
 
 
-def shipments(dice):
-    rows = []
-    for n in range(600):
-        promised = day(dice, -90, -8)
-        rows.append(
-            {
-                "Shipment": f"SH{n + 9000}",
-                "Courier": dice.choice(["Hermes", "Pronto", "Zephyr"]),
-                "Promised": promised,
-                "Arrived": promised + (day(dice, -4, 2) - TODAY),
-                "Weight kg": money(dice, 1, 80),
-            }
-        )
-    return {"shipments.csv": rows}
-
-
-def notes_de_frais(dice):
+def contrats(dice):
     return {
-        "notes_de_frais.csv": [
+        "contrats.csv": [
             {
-                "Note": f"NF-{n + 100}",
-                "Date": day(dice, -200, 0),
-                "Salarié": dice.choice(PEOPLE[:9]),
-                "Nature": dice.choice(["Repas", "Train", "Hôtel", "Péage"]),
-                "Montant": money(dice, 4, 380),
-                "Remboursée": dice.choice(["oui", "oui", "non"]),
+                "Contrat": f"CT-{n + 200}",
+                "Agence": dice.choice(["Nancy", "Metz", "Reims"]),
+                "Prime annuelle": money(dice, 200, 4000),
+                "Date de fin": day(dice, -15, 350),
             }
-            for n in range(420)
+            for n in range(300)
         ]
     }
 
 
-def pharmacie(dice):
-    return {
-        "inventaire.csv": [
-            {
-                "Lot": f"L{n + 4000}",
-                "Famille": dice.choice(["Pansements", "Sirops", "Crèmes"]),
-                "Quantité": dice.randint(1, 300),
-                "Prix unitaire": money(dice, 1, 25),
-                "Péremption": day(dice, -30, 600),
-            }
-            for n in range(260)
-        ]
-    }
-
-
-def chantiers(dice):
-    budgets = [money(dice, 5000, 90000) for _ in range(50)]
-    return {
-        "chantiers.csv": [
-            {
-                "Chantier": f"CH-{n + 10}",
-                "Responsable": dice.choice(PEOPLE[10:15]),
-                "Budget": budget,
-                "Dépensé": budget + money(dice, -4500, 1500),
-            }
-            for n, budget in enumerate(budgets)
-        ]
-    }
-
-
-def _days_ahead(row, column):
-    return (row[column] - TODAY).days
+def _worth(titles, sold):
+    return sum(title["price"] * total(having(sold, "isbn", title["isbn"]), "copies") for title in titles)
 
 
 JOBS = [
     Job(
-        "open-orders",
-        "Every morning, show me the open purchase orders, biggest first",
-        purchases,
-        lambda rows: only(
-            rows, lambda r: r["Status"] == "open", "PO number", order=lambda r: -r["Value (GBP)"]
-        ),
+        "overdue-hires",
+        "Each morning, the rentals still on hire that are past their return date",
+        rentals,
+        lambda rows: only(rows, lambda r: r["State"] == "on hire" and r["Return by"] < TODAY, "Agreement"),
     ),
     Job(
-        "supplier-spend",
-        "What have we spent with each supplier? Leave out the cancelled orders",
-        purchases,
-        lambda rows: per([r for r in rows if r["Status"] != "cancelled"], "Supplier", summed("Value (GBP)")),
+        "branch-takings",
+        "How much does each branch earn from rentals?",
+        rentals,
+        lambda rows: per(rows, "Branch", summed("Days", "Daily rate")),
     ),
     Job(
-        "workshop-september",
-        "How many orders did the Workshop raise in September?",
-        purchases,
+        "long-hires",
+        "List the Cardiff rentals of at least 18 days",
+        rentals,
+        lambda rows: only(rows, lambda r: r["Branch"] == "Cardiff" and r["Days"] >= 18, "Agreement"),
+    ),
+    Job(
+        "unresolved-calls",
+        "Number of unresolved calls by topic",
+        calls,
+        lambda rows: per(having(rows, "resolved", "no"), "topic", len),
+    ),
+    Job(
+        "call-length",
+        "How long is the average call for each adviser?",
+        calls,
+        lambda rows: per(rows, "adviser", mean("minutes")),
+    ),
+    Job(
+        "october-billing",
+        "Total minutes spent on billing calls in October",
+        calls,
         lambda rows: Answer(
-            [[sum(r["Raised on"].month == 9 for r in having(rows, "Cost centre", "Workshop"))]]
+            [[total([r for r in having(rows, "topic", "billing") if r["date"].month == 10], "minutes")]]
         ),
     ),
     Job(
-        "stale-orders",
-        "Orders that are still open after more than 180 days",
-        purchases,
+        "busiest-advisers",
+        "Show the two advisers with the most minutes on calls",
+        calls,
+        lambda rows: top(per(rows, "adviser", summed("minutes")), 2),
+    ),
+    Job(
+        "unsold-titles",
+        "Which titles have not sold at all?",
+        books,
+        lambda titles, sold: only(titles, lambda r: not having(sold, "isbn", r["isbn"]), "isbn"),
+    ),
+    Job(
+        "publisher-sales",
+        "Give me the sales value for each publisher",
+        books,
+        lambda titles, sold: per(titles, "publisher", lambda own: _worth(own, sold)),
+    ),
+    Job(
+        "overtime",
+        "Who worked more than their contract hours?",
+        payroll,
+        lambda rows: only(rows, lambda r: r["Worked hours"] > r["Contract hours"], "Employee"),
+    ),
+    Job(
+        "wage-bill",
+        "I want the wage bill by department, with the total",
+        payroll,
+        lambda rows: per(rows, "Department", summed("Gross pay")),
+    ),
+    Job(
+        "cheapest-haulier",
+        "Tell me the cheapest haulier for every destination",
+        quotes,
+        lambda rows: Answer(
+            [
+                [town, min(own, key=lambda r: r["Quote (EUR)"])["Haulier"]]
+                for town, own in grouped(rows, "Destination").items()
+            ]
+        ),
+    ),
+    Job(
+        "regular-hirers",
+        "Hirers with more than 22 rentals",
+        rentals,
+        lambda rows: where(per(rows, "Hirer", len), lambda count: count > 22),
+    ),
+    Job(
+        "colis-perdus",
+        "Combien de colis perdus pour chaque destination ?",
+        colis,
+        lambda rows: per(having(rows, "Statut", "Perdu"), "Destination", len),
+        french=True,
+    ),
+    Job(
+        "colis-bloques",
+        "Tous les matins, les colis en transit depuis plus de 90 jours",
+        colis,
         lambda rows: only(
-            rows, lambda r: r["Status"] == "open" and _days_ahead(r, "Raised on") < -180, "PO number"
+            rows, lambda r: r["Statut"] == "En transit" and (TODAY - r["Expédié le"]).days > 90, "Suivi"
         ),
+        french=True,
     ),
     Job(
-        "renewals",
-        "Which accounts come up for renewal in the next 14 days?",
-        subscriptions,
-        lambda rows: only(rows, lambda r: 0 <= _days_ahead(r, "renewal_date") <= 14, "account"),
+        "poids-suisse",
+        "Quel est le poids total expédié en Suisse ?",
+        colis,
+        lambda rows: Answer([[total(having(rows, "Destination", "Suisse"), "Poids")]]),
+        french=True,
     ),
     Job(
-        "plan-revenue",
-        "Work out the revenue from each plan",
-        subscriptions,
-        lambda rows: per(rows, "plan", summed("seats", "price_per_seat")),
+        "sans-paiement",
+        "Les élèves pour lesquels il n'y a aucun paiement",
+        cantine,
+        lambda pupils, paid: only(pupils, lambda r: not having(paid, "Élève", r["Élève"]), "Élève"),
+        french=True,
     ),
     Job(
-        "small-premium",
-        "Premium accounts with fewer than 10 seats",
-        subscriptions,
-        lambda rows: only(rows, lambda r: r["plan"] == "Premium" and r["seats"] < 10, "account"),
-    ),
-    Job(
-        "heavy-meters",
-        "The 5 meters with the highest consumption",
-        meters,
-        lambda rows: top(Answer([[r["Meter"], r["Current"] - r["Previous"]] for r in rows]), 5),
-    ),
-    Job(
-        "course-numbers",
-        "Tell me how many enrolments each course has",
-        courses,
-        lambda _, taken: per(taken, "course", len),
-    ),
-    Job(
-        "student-fees",
-        "Total course fees for each student",
-        courses,
-        lambda offered, taken: per(
-            taken,
-            "student",
-            lambda own: sum(total(having(offered, "course", r["course"]), "fee") for r in own),
+        "encaisse-par-classe",
+        "Fais la somme des paiements par classe",
+        cantine,
+        lambda pupils, paid: per(
+            pupils, "Classe", lambda own: sum(total(having(paid, "Élève", r["Élève"]), "Somme") for r in own)
         ),
-    ),
-    Job(
-        "uninspected",
-        "Which equipment has never been inspected?",
-        equipment,
-        lambda tools, done: only(tools, lambda r: not having(done, "asset_tag", r["asset"]), "asset"),
-    ),
-    Job(
-        "late-shipments",
-        "Per courier, the number of shipments that arrived later than promised",
-        shipments,
-        lambda rows: per([r for r in rows if r["Arrived"] > r["Promised"]], "Courier", len),
-    ),
-    Job(
-        "parcel-weight",
-        "Average shipment weight by courier",
-        shipments,
-        lambda rows: per(rows, "Courier", mean("Weight kg")),
-    ),
-    Job(
-        "a-rembourser",
-        "Combien reste-t-il à rembourser à chaque salarié ?",
-        notes_de_frais,
-        lambda rows: per(having(rows, "Remboursée", "non"), "Salarié", summed("Montant")),
         french=True,
     ),
     Job(
-        "hotels-chers",
-        "Les notes d'hôtel de plus de 300 euros",
-        notes_de_frais,
-        lambda rows: only(rows, lambda r: r["Nature"] == "Hôtel" and r["Montant"] > 300, "Note"),
+        "fins-de-contrat",
+        "Quels contrats se terminent dans les 30 prochains jours ?",
+        contrats,
+        lambda rows: only(rows, lambda r: 0 <= (r["Date de fin"] - TODAY).days <= 30, "Contrat"),
         french=True,
     ),
     Job(
-        "frais-du-mois",
-        "Chaque vendredi, le total des frais de ce mois-ci par nature",
-        notes_de_frais,
-        lambda rows: per([r for r in rows if r["Date"].month == TODAY.month], "Nature", summed("Montant")),
-        french=True,
-    ),
-    Job(
-        "lots-perimes",
-        "Quels lots sont périmés ?",
-        pharmacie,
-        lambda rows: only(rows, lambda r: r["Péremption"] < TODAY, "Lot"),
-        french=True,
-    ),
-    Job(
-        "valeur-inventaire",
-        "Donne-moi la valeur de l'inventaire pour chaque famille",
-        pharmacie,
-        lambda rows: per(rows, "Famille", summed("Quantité", "Prix unitaire")),
-        french=True,
-    ),
-    Job(
-        "hors-budget",
-        "Liste les chantiers qui ont dépassé leur budget",
-        chantiers,
-        lambda rows: only(rows, lambda r: r["Dépensé"] > r["Budget"], "Chantier"),
-        french=True,
-    ),
-    Job(
-        "responsables-charges",
-        "Quels responsables ont au moins 11 chantiers ?",
-        chantiers,
-        lambda rows: where(per(rows, "Responsable", len), lambda count: count >= 11),
+        "grosses-primes",
+        "Les dix contrats dont la prime est la plus élevée",
+        contrats,
+        lambda rows: top(per(rows, "Contrat", summed("Prime annuelle")), 10),
         french=True,
     ),
 ]

@@ -155,7 +155,7 @@ def _given(item: Input, request: PlanRequest) -> Table:
 
 def _under_contract(item: Input, sql: str) -> TableStep:
     """A category that the query filters on keeps its values, so that an unseen one stops the run."""
-    filtered = QueryTraits(sql).filtered_columns()
+    filtered = QueryTraits(sql).columns_tested_for_a_value()
     seen = {column.name: column.values for column in item.table.columns if column.name in filtered}
     columns = (
         evolve(column, values=column.values or seen.get(column.name, ())) for column in item.step.columns

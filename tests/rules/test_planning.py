@@ -98,6 +98,7 @@ REVENUE = "SUM(quantity * unit_price)"
             "* FROM sales WHERE state = 'cancelled'",
             "keeps only",
         ),
+        ("Who sold a lot?", "* FROM sales", "region, SUM(quantity) FROM sales GROUP BY 1", "each `region`"),
         ("Ventes de mars", "* FROM sales WHERE month(day) = 3", "* FROM sales", "March"),
         (
             "Sales up to 31 March",

@@ -57,10 +57,10 @@ def borne_out(picked: Sequence[Source], sources: Sequence[Source], named: Named)
     first = picked[0] if picked and picked[0].files else None
     if first and called and not named.found and not spoken & stems(f"{first.label} {first.shape}"):
         picked = called
-    # A table that only shares a key is needed to tell which rows have no match in it.
+    # A table that only shares a key is needed to tell which rows have no match, or to price them.
     # "No-show" denies nothing.
     plain = Mentions(re.sub(r"\w+-\w+", " ", named.rest))
-    is_matching = speaks_of(plain, "negative_word", "unmatched_word", "equal_word")
+    is_matching = speaks_of(plain, "negative_word", "unmatched_word", "equal_word", "value_word")
     others = (source for source in picked[1:] if _goes_with(source, picked[:1], spoken, by_key=is_matching))
     return [*picked[:1], *others]
 

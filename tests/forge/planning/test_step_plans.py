@@ -86,6 +86,14 @@ def test_only_a_category_that_is_filtered_on_keeps_its_values(plan):
     }
 
 
+def test_a_column_that_is_only_matched_with_another_may_gain_values(plan, tmp_path):
+    (tmp_path / "in/clients.csv").write_text("client\nAcme\nBorel\nCorvo\nDunn\n")
+    sql = "SELECT * FROM clients WHERE NOT EXISTS (SELECT 1 FROM invoices i WHERE i.client = clients.client)"
+    form, files = {"from": "clients without invoices"}, ("clients.csv", "invoices.csv")
+    steps = plan("Clients with no invoice", sql, form, "--dry", files=files).one("blueprint.ready")
+    assert "NOT EXISTS" in str(steps) and '"values"' not in json.dumps(steps["blueprint"]["steps"])
+
+
 def test_a_query_that_is_right_only_by_luck_of_the_sample_is_not_vouched_for(plan):
     lucky = SQL.replace("status = 'Unpaid'", "status = 'Unpaid' AND amount_eur > 100")
     events = plan(UNPAID, lucky)
