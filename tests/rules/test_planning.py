@@ -99,6 +99,8 @@ REVENUE = "SUM(quantity * unit_price)"
             "keeps only",
         ),
         ("Who sold a lot?", "* FROM sales", "region, SUM(quantity) FROM sales GROUP BY 1", "each `region`"),
+        ("Oldest first", "* FROM sales ORDER BY day, ref", "* FROM sales ORDER BY ref", "oldest"),
+        ("Largest first", "* FROM sales ORDER BY quantity DESC", "* FROM sales ORDER BY ref DESC", "largest"),
         ("Ventes de mars", "* FROM sales WHERE month(day) = 3", "* FROM sales", "March"),
         (
             "Sales up to 31 March",

@@ -82,9 +82,9 @@ class Options:
             chosen += filter(scope.is_named, texts)
             # "Each product" of a list of products asks for its rows as they are.
             is_per_row = any(map(scope.is_led, scope.fields))
-            # In "les chantiers qui…", the word asks for no person.
-            asks_who = scope.says("who_word") and not need.names(scope.source.tables[0])
-            if not chosen and not is_per_row and (self.tops or asks_who or scope.says("per_word", "by_word")):
+            # "The 6 dearest licences" and "les chantiers qui…" ask for the rows themselves.
+            is_ranked = (self.tops or scope.says("who_word")) and not need.names(scope.source.tables[0])
+            if not chosen and not is_per_row and (is_ranked or scope.says("per_word", "by_word")):
                 chosen = texts
         # In "over 3 months old", the month is a unit.
         is_counted = any(
