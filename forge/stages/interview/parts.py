@@ -110,7 +110,8 @@ def _role(order: str, roles: list[str], absent: tuple[str, ...], parts: Parts, m
         parts.output_format = by_suffix.get(suffix(parts.saved_as), parts.output_format)
     if answer.get("limit", _NONE) != _NONE:
         parts.rules.append(answer["limit"])
-    return str(answer["role"])
+    # "In Word" names a format, and no place to send to.
+    return "report" if order in formats else str(answer["role"])
 
 
 def _formats_in(text: str) -> Mapping[str, str]:

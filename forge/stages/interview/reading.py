@@ -71,6 +71,9 @@ def read_need(
         job = "each"
     missing = tuple(name for name in named.absent if name != parts.saved_as)
     job = fitting_job(job, paths, survey)
+    if job == "each":
+        # "Pull the supplier out of each note" is the work itself.
+        parts.actions = [action for action in parts.actions if not work.startswith(action)]
     if job != "writing":
         # In "the clients with at least 3 items", the ending picks rows and sets no limit on the result.
         parts.rules = [rule for rule in parts.rules if rule in clauses(need)]

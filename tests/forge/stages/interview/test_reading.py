@@ -97,6 +97,11 @@ def test_what_has_changed_is_watched_whatever_a_small_model_says(read, need, job
     assert read(need, {"stock.csv": STOCK}).job == job
 
 
+def test_a_format_is_no_destination(read):
+    parts = read("Count the stock, en Word", {"stock.csv": STOCK}, heard={"en Word": {"role": "send"}}).parts
+    assert (parts.sending, parts.output_format) == ("", "docx")
+
+
 def test_a_pattern_never_takes_in_a_file_that_is_not_of_its_series(read):
     reading = read("Offers 2027", {"offers-2027-01-02.csv": STOCK, "offers-archive.csv": INVOICES})
     assert reading.files == ("/workspace/offers-20*.csv",)
