@@ -14,7 +14,7 @@ from orkeon.grammar.texts import Wording
 from orkeon.runtime.secret import Secret, SettingsError
 from orkeon.runtime.service.delivery.destination import Destination, NotSent, require_apprise
 from orkeon.runtime.service.delivery.mail_address import addresses, mail_url
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 from orkeon.runtime.settings_writer import save_destination, save_secret
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import click
 
 from orkeon.cli.safe_text import inert
+from orkeon.grammar.paths import WORKSPACE
 from orkeon.grammar.texts import say
 from orkeon.runtime.events import Event
 
@@ -116,7 +117,7 @@ def indented(text: str, width: int) -> str:
 
 
 def _short(path: str) -> str:
-    return path.removeprefix("/workspace/")
+    return path.removeprefix(f"{WORKSPACE}/")
 
 
 def _some(paths: Sequence[str], language: str) -> str:

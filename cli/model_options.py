@@ -36,7 +36,7 @@ def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
     ) -> Any:
         @cache
         def load() -> "Settings":
-            from orkeon.runtime.settings import load_settings
+            from orkeon.runtime.settings_layers import load_settings
 
             return load_settings(settings, provider, base_url, model)
 

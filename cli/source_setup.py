@@ -13,7 +13,8 @@ from orkeon.grammar.texts import Wording
 from orkeon.runtime.connections.access import Connections
 from orkeon.runtime.connections.opening import probe
 from orkeon.runtime.secret import MAX_BYTES, Secret, SettingsError
-from orkeon.runtime.settings import Settings, load_settings
+from orkeon.runtime.settings import Settings
+from orkeon.runtime.settings_layers import load_settings
 from orkeon.runtime.settings_writer import save_database, save_mailbox, save_secret
 
 _STARTTLS_PORT = "143"

@@ -26,7 +26,7 @@ from orkeon.grammar.ir import Program
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import Emit
 from orkeon.runtime.service.state import exclusive, require_no_links
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 
 
 def place(

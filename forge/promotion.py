@@ -28,7 +28,8 @@ from orkeon.runtime.connections.access import Connections
 from orkeon.runtime.events import Emit, now
 from orkeon.runtime.service.request import needs_model
 from orkeon.runtime.service.state import ANSWERS
-from orkeon.runtime.settings import Settings, load_settings
+from orkeon.runtime.settings import Settings
+from orkeon.runtime.settings_layers import load_settings
 
 
 def promote(

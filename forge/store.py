@@ -22,7 +22,7 @@ _FORMAT = Format(SESSION_FILE, dict, "FORGE-SESSION-CORRUPT", status=Exit.FAILED
 
 def stamped(fields: Mapping[str, Any], indent: int | None = 2) -> bytes:
     """A JSON file or line that carries the format version."""
-    text = json.dumps({"v": _FORMAT.version, **fields}, ensure_ascii=False, indent=indent)
+    text = json.dumps(_FORMAT.stamped(fields), ensure_ascii=False, indent=indent)
     return f"{text}\n".encode(errors="replace")
 
 

@@ -1,4 +1,4 @@
-"""Names as people misspell them."""
+"""Answering a name that someone misspelt: the nearest one, and how a message shows both."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -26,8 +26,3 @@ def quoted(name: object) -> str:
 
 def suggestion(guess: str | None, known: Iterable[str]) -> str:
     return f"did you mean `{guess}`?" if guess else f"use one of {', '.join(map(quoted, known))}"
-
-
-def camel(name: str) -> str:
-    first, *others = name.split("_")
-    return first + "".join(word.title() for word in others)

@@ -8,6 +8,7 @@ WORKSPACE = "/workspace"
 OUTPUT = "/output"
 SCRATCH = "/forge"
 CREW = "/crew"
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 _URL = re.compile(r"\bhttps?://[^\s<>\"`«»“”]+", re.IGNORECASE)
 _PATH = re.compile(

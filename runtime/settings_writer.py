@@ -14,7 +14,8 @@ from orkeon.driver.files import write_atomic
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.model_settings import ModelSettings
 from orkeon.runtime.secret import MAX_BYTES, Secret, SettingsError
-from orkeon.runtime.settings import VERSION, parse_settings, read_settings_text, secrets_folder
+from orkeon.runtime.settings_layers import secrets_folder
+from orkeon.runtime.settings_reader import VERSION, parse_settings, read_settings_text
 
 _NEW_FILE = f"""\
 # Orkeon's settings. They say where a key is kept, and never hold one.

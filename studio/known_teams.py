@@ -5,7 +5,11 @@ from pathlib import Path
 
 from orkeon.driver.files import state_folder, write_atomic
 from orkeon.forge.session.listing import list_sessions
+from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.json.stored import Format
 from orkeon.studio.folders import contents, is_team
+
+_FORMAT = Format("list of teams", dict, "STUDIO-FILES")
 
 
 def known_teams(teams: Path) -> list[Path]:
@@ -17,13 +21,14 @@ def known_teams(teams: Path) -> list[Path]:
 
 def remember(team: Path) -> None:
     _file().parent.mkdir(parents=True, exist_ok=True)
-    write_atomic(_file(), json.dumps(list(dict.fromkeys([*_remembered(), str(team)]))).encode())
+    teams = list(dict.fromkeys([*_remembered(), str(team)]))
+    write_atomic(_file(), json.dumps(_FORMAT.stamped({"teams": teams})).encode())
 
 
 def _remembered() -> list[str]:
     try:
-        return list(map(str, json.loads(_file().read_bytes())))
-    except (OSError, ValueError, TypeError):
+        return list(map(str, _FORMAT.migrated(json.loads(_file().read_bytes()), str(_file()))["teams"]))
+    except (OSError, ValueError, TypeError, KeyError, AttributeError, OrkeonError):
         return []
 
 

@@ -10,7 +10,7 @@ from orkeon.forge.starting import MAX_NEED_CHARACTERS
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 from orkeon.studio.children import EVENTS, UNNAMED, Children, out_of_date
 from orkeon.studio.folders import located, no_files
 from orkeon.studio.known_teams import remember

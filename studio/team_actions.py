@@ -7,7 +7,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.steps import connections_named
 from orkeon.grammar.texts import Wording
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 from orkeon.studio.children import EVENTS, Children
 from orkeon.studio.folders import located
 from orkeon.studio.known_teams import remember

@@ -14,7 +14,8 @@ from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import LANGUAGES, texts
 from orkeon.rules.catalogue import catalogue
 from orkeon.runtime.service.state import LAST_RUN
-from orkeon.runtime.settings import Settings, load_settings
+from orkeon.runtime.settings import Settings
+from orkeon.runtime.settings_layers import load_settings
 from orkeon.studio.children import UNNAMED, Children
 from orkeon.studio.folders import browse, is_team, located, no_files
 from orkeon.studio.known_teams import known_teams

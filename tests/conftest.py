@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from orkeon.cli.main import run
-from orkeon.runtime.models import waking
+from orkeon.runtime import waking
 from support.model_server import ModelServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

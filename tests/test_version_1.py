@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from orkeon.runtime.models.recording import replay
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 from support.forge_model import OFFERS, play
 from support.model_server import prompt_of
 from support.needs import ROOT

@@ -11,6 +11,9 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.names import fold, nearest, quoted
 from orkeon.rules import reference
 
+# A verdict shows this code with the name of a task after it.
+_OF_A_TASK = "F-DELIVERABLE"
+
 
 @click.command("explain")
 @click.argument("code", required=False)
@@ -26,6 +29,8 @@ def command(code: str | None, rules: Path | None) -> None:
     """
     book = read_rules(rules)
     topics = reference.topics(book)
+    if code and fold(code).startswith(fold(_OF_A_TASK)):
+        code = _OF_A_TASK
     if code is None:
         width = max(map(len, topics))
         text = "\n".join(f"{name:{width}}  {topic.title}" for name, topic in sorted(topics.items()))

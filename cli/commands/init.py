@@ -16,7 +16,8 @@ from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import EventStream
 from orkeon.runtime.models.model_settings import KEY_VARIABLE, PROVIDERS, ModelSettings
 from orkeon.runtime.secret import Secret, SettingsError
-from orkeon.runtime.settings import parse_settings, read_settings_text, settings_path
+from orkeon.runtime.settings_layers import settings_path
+from orkeon.runtime.settings_reader import parse_settings, read_settings_text
 
 
 @click.command("init", short_help="Choose a model and write the settings.")

@@ -7,6 +7,7 @@ import click
 
 from orkeon.cli.model_options import model_options
 from orkeon.grammar.errors import Exit, OrkeonError
+from orkeon.grammar.paths import WORKSPACE
 from orkeon.grammar.texts import Wording
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def command(
     log, mounts = log_on_disk(brief, output, read or Path(), hidden=(brief_path, *settings().private_files))
     if read and not brief.files:
         # A folder that the user names may go to the judge, unlike whatever lies in the working directory.
-        brief = evolve(brief, files=("/workspace",))
+        brief = evolve(brief, files=(WORKSPACE,))
 
     progress = Progress()
     emit = EventStream(progress.show)

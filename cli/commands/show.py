@@ -9,6 +9,7 @@ from orkeon.cli.safe_text import inert
 from orkeon.driver.user_language import locale_language
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Column
+from orkeon.grammar.paths import WORKSPACE
 from orkeon.grammar.texts import Wording, say, translated
 from orkeon.runtime.data.documents import read_document
 from orkeon.runtime.data.formats import cell_text, set_aside_lines
@@ -41,9 +42,7 @@ def command(file: Path, rows: int) -> None:
         tables = read_tables(file.name, real)
         parts = [] if tables else [say(language, "show.no_table", name=file.name)]
     else:
-        data = Mounts([Mount(real.parent, "/workspace", writable=False)]).read_bytes(
-            f"/workspace/{real.name}"
-        )
+        data = Mounts([Mount(real.parent, WORKSPACE, writable=False)]).read_bytes(f"{WORKSPACE}/{real.name}")
         document = read_document(file.name, data)
         tables = tables_in(document, file.name)
         parts = [document.text, *(say(language, "show.not_read", gap=gap) for gap in document.gaps)]

@@ -13,7 +13,7 @@ from orkeon.compiler.roots import Rights, roots
 from orkeon.compiler.team_record import RECORD, RecordedSchedule, TeamRecord, notes_of, write_record
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, Crew, Program
-from orkeon.grammar.paths import WORKSPACE
+from orkeon.grammar.paths import UNPRINTABLE, WORKSPACE
 from orkeon.grammar.phrases.criteria import with_checks
 from orkeon.grammar.texts import Wording
 
@@ -22,7 +22,6 @@ __all__ = ["Placement", "refuse_unfit", "render_team", "team_roots"]
 # A root cannot take a name that the team folder uses for something else.
 _TAKEN = {"crew", "input", "schedule", "history", "backups", "run.sh", "run.cmd", "forge.md", RECORD}
 _FOLDER_NAME = re.compile(r'[^\x00-\x1f<>:;"/\\|?*.][^\x00-\x1f<>:;"/\\|?*]*')
-_UNFIT_IN_PATH = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def render_team(
@@ -85,7 +84,7 @@ def team_roots(brief: Brief | None, crew: Crew) -> dict[str, Rights]:
 def refuse_unfit(placement: Placement, mounts: Iterable[str] = ()) -> None:
     named = [placement.orkeon, placement.workspace, placement.settings]
     for path in [*named, placement.folder] if placement.schedule else named:
-        if _UNFIT_IN_PATH.search(path):
+        if UNPRINTABLE.search(path):
             raise OrkeonError(
                 "FORGE-UNSAFE-TEXT",
                 Wording("folders.unfit_path", path=path),

@@ -7,11 +7,14 @@ from collections.abc import Callable
 from pathlib import PureWindowsPath
 from typing import Any
 
-from orkeon.grammar.names import camel
+from orkeon.grammar.json.casing import camel
 
 Json = dict[str, Any]
 # The files of a session share one version.
 SESSION_FILE = "file of a session"
+SETTINGS = "settings"
+# Files that were once a bare list, with no version, and the key that now holds the list.
+BARE_LISTS = {"kept answer": "answers", "list of teams": "teams"}
 
 
 def _run_from_its_team(line: Json) -> Json:
@@ -65,3 +68,9 @@ UNVERSIONED: dict[str, tuple[Callable[[Json], Json], ...]] = {"team record": (_s
 
 def version_of(name: str) -> int:
     return len(MIGRATIONS.get(name, ())) + 1
+
+
+def upgraded(name: str, data: Json, version: int) -> Json:
+    for migrate in (*MIGRATIONS.get(name, ())[version - 1 :], *UNVERSIONED.get(name, ())):
+        data = migrate(data)
+    return data

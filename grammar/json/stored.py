@@ -19,9 +19,10 @@ from attrs import NOTHING, Attribute, fields, has, resolve_types
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Brief
-from orkeon.grammar.json.migrations import MIGRATIONS, UNVERSIONED, Json, version_of
+from orkeon.grammar.json.casing import camel
+from orkeon.grammar.json.migrations import BARE_LISTS, Json, upgraded, version_of
 from orkeon.grammar.json.writer import brief_to_json
-from orkeon.grammar.names import camel, fold, quoted
+from orkeon.grammar.names import fold, quoted
 from orkeon.grammar.texts import Wording
 
 if TYPE_CHECKING:
@@ -59,7 +60,10 @@ class Format(Generic[Value]):
         return json.dumps(self.dump(value), ensure_ascii=False, indent=2) + "\n"
 
     def dump(self, value: Value) -> Json:
-        return {"v": self.version, **to_data(value)}
+        return self.stamped(to_data(value))
+
+    def stamped(self, data: Mapping[str, Any]) -> Json:
+        return {"v": self.version, **data}
 
     def read(self, text: str, file: str) -> Value:
         return self.load(self.parse(text, file), file)
@@ -78,18 +82,18 @@ class Format(Generic[Value]):
         known: dict[str, str] = {fold(key): key for key in ("v", *self.schema["properties"])}
         return self.migrated({known.get(fold(key)) or key: value for key, value in data.items()}, file)
 
-    def migrated(self, data: Json, file: str) -> Json:
+    def migrated(self, data: Any, file: str) -> Json:
+        if isinstance(data, list) and self.name in BARE_LISTS:
+            data = {BARE_LISTS[self.name]: data}
         version = data.get("v", 1)
         if type(version) is not int or version < 1:
             raise self.damaged(file, Wording("stored.bad_version"))
         if version > self.version:
             raise OrkeonError(self.newer_code, Wording("stored.newer", file=file, version=version))
         try:
-            for migrate in (*MIGRATIONS.get(self.name, ())[version - 1 :], *UNVERSIONED.get(self.name, ())):
-                data = migrate(data)
+            return upgraded(self.name, data, version) | {"v": self.version}
         except (LookupError, TypeError, ValueError, AttributeError):
             raise self.damaged(file, Wording("stored.wrong_form", version=version)) from None
-        return data | {"v": self.version}
 
     def load(self, data: Json, file: str) -> Value:
         from cattrs import BaseValidationError, transform_error

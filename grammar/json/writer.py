@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import fields, has
 
 from orkeon.grammar.ir import Brief, Crew, Deliverable, Located, Step, Task
-from orkeon.grammar.names import camel
+from orkeon.grammar.json.casing import camel
 from orkeon.grammar.steps import KINDS
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from sqlglot import exp
 
 from orkeon.grammar.ir import Column
 from orkeon.grammar.sql.allowed import is_aggregate, name_of
-from orkeon.grammar.sql.quantities import Meaning, is_currency
+from orkeon.grammar.sql.quantities import Meaning
+from orkeon.grammar.units import is_currency
 from orkeon.grammar.words import identifier, words
 
 # An alias that ends in one of these says that an amount was converted.

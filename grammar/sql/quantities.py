@@ -4,6 +4,7 @@ from attrs import evolve
 
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column, ColumnType
+from orkeon.grammar.units import is_currency
 
 NUMBERS = ("integer", "decimal")
 DATES = ("date", "datetime")
@@ -37,10 +38,6 @@ class Meaning:
     def family(self) -> str:
         """Types that compare with each other."""
         return "number" if self.type in NUMBERS else "date" if self.type in DATES else self.type or ""
-
-
-def is_currency(unit: str) -> bool:
-    return len(unit) == 3 and unit.isalpha() and unit.isupper()
 
 
 def units_clash(left: Meaning, right: Meaning) -> bool:

@@ -18,8 +18,8 @@ from orkeon.runtime.connections.reaching import Refused, Unreachable, reach, tim
 from orkeon.runtime.data.limits import Unreadable
 from orkeon.runtime.data.relations import Declared, relation
 from orkeon.runtime.data.values import Origin, Table
-from orkeon.runtime.models.model_settings import LOOPBACK
 from orkeon.runtime.secret import Secret
+from orkeon.runtime.waking import LOOPBACK
 
 _LOCK_SECONDS = 30
 _BATCH_ROWS = 2000

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.texts import Wording
-from orkeon.runtime.models.waking import patience_for, patiently
+from orkeon.runtime.waking import patience_for, patiently
 
 T = TypeVar("T")
 

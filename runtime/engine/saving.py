@@ -24,7 +24,7 @@ MAX_SAVED_ROWS = 10_000
 
 def log_to_json(log: RunLog) -> dict[str, Any]:
     """Without the memory, and with only the first rows of a large table."""
-    return {"v": _FORMAT.version, **_converter().unstructure(evolve(log, memory=None))}
+    return _FORMAT.stamped(_converter().unstructure(evolve(log, memory=None)))
 
 
 def log_from_json(data: dict[str, Any]) -> RunLog:

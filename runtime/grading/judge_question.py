@@ -10,8 +10,8 @@ from orkeon.runtime.grading.demands import only_forbids
 from orkeon.runtime.grading.outcome import Outcome, Translator
 from orkeon.runtime.grading.self_praise import is_quoted, shows_something
 from orkeon.runtime.models.base import Message, Model
-from orkeon.runtime.models.replies import estimate_tokens
 from orkeon.runtime.models.structured import ask_json
+from orkeon.runtime.models.token_estimate import estimate_tokens
 from orkeon.runtime.prompts import prompt
 
 # The answer comes last, so that a model has looked before it decides.

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief
+from orkeon.grammar.paths import OUTPUT, WORKSPACE
 from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import writer_for
 from orkeon.runtime.data.documents import read_document, read_text
@@ -17,7 +18,7 @@ _ENCODED = (".pdf", ".eml")
 
 
 def log_on_disk(brief: Brief, output: Path, read: Path, hidden: Sequence[Path] = ()) -> tuple[RunLog, Mounts]:
-    files = _files_in(output, hidden) if output.is_dir() else {f"/output/{output.name}": output}
+    files = _files_in(output, hidden) if output.is_dir() else {f"{OUTPUT}/{output.name}": output}
     documents = {path: _document(file) for path, file in files.items()}
     texts = {path: document.text for path, document in documents.items()}
     log = RunLog(
@@ -27,12 +28,12 @@ def log_on_disk(brief: Brief, output: Path, read: Path, hidden: Sequence[Path] =
         unread=tuple(gap for document in documents.values() for gap in document.gaps),
     )
     # An output that lies among the inputs must not vouch for its own numbers.
-    return log, Mounts([Mount(read, "/workspace", False)], (*hidden, *files.values()))
+    return log, Mounts([Mount(read, WORKSPACE, False)], (*hidden, *files.values()))
 
 
 def _files_in(folder: Path, hidden: Sequence[Path]) -> dict[str, Path]:
-    mounts = Mounts([Mount(folder, "/output", False)], hidden)
-    listing = mounts.files("/output", limit=MAX_WRITTEN_FILES)
+    mounts = Mounts([Mount(folder, OUTPUT, False)], hidden)
+    listing = mounts.files(OUTPUT, limit=MAX_WRITTEN_FILES)
     if not listing.complete:
         raise OrkeonError(
             "OUTPUT-UNREADABLE",

@@ -35,21 +35,21 @@ def run_faults(context: Context) -> Iterator[Fault]:
     log, say = context.log, context.say
 
     def fault(code: str, evidence: str, task: str = "", **values: object) -> Fault:
-        key = f"fault_{code.lower()}"
-        name = f"F-{code}-{task}" if task else f"F-{code}"
+        key = f"fault_{code.removeprefix('F-').lower()}"
+        name = f"{code}-{task}" if task else code
         return Fault(Finding(name, "blocking", say(key, **values), evidence), say.advice(key, **values), task)
 
     if log.error:
-        yield fault("RUN", log.error)
+        yield fault("F-RUN", log.error)
         return
     if is_blank(log):
-        yield fault("EMPTY", "")
+        yield fault("F-EMPTY", "")
     for task, path in log.missing.items():
-        yield fault("DELIVERABLE", path, task, file=path)
+        yield fault("F-DELIVERABLE", path, task, file=path)
     if log.unread:
-        yield fault("UNREAD", translated(joined(log.unread, " "), context.language))
+        yield fault("F-UNREAD", translated(joined(log.unread, " "), context.language))
     if claim := _false_claim(context):
-        yield fault("CLAIM", say.quote(claim[1]), file=claim[0])
+        yield fault("F-CLAIM", say.quote(claim[1]), file=claim[0])
 
 
 def _false_claim(context: Context) -> tuple[str, str] | None:

@@ -10,9 +10,9 @@ from attrs import evolve, field
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.secret import Headers, Secret, SettingsError
+from orkeon.runtime.waking import LOOPBACK
 
 KEY_VARIABLE = "ORKEON_API_KEY"
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @frozen

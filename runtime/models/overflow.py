@@ -2,7 +2,7 @@
 
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import PromptTooLong, Reply, Request
-from orkeon.runtime.models.replies import estimate_tokens
+from orkeon.runtime.models.token_estimate import estimate_tokens
 
 OLLAMA_CONTEXT = 4096
 _USUAL_CONTEXTS = (2048, 4096, 8192, 16_384, 32_768)

@@ -22,8 +22,9 @@ from orkeon.runtime.models.base import (
 )
 from orkeon.runtime.models.model_settings import ModelSettings
 from orkeon.runtime.models.profiles import Limits, family_of, limits_in_refusal
-from orkeon.runtime.models.replies import estimate_tokens, is_json, without_reasoning
+from orkeon.runtime.models.replies import is_json, without_reasoning
 from orkeon.runtime.models.structured import with_schema_in_prompt
+from orkeon.runtime.models.token_estimate import estimate_tokens
 from orkeon.runtime.models.wire import Rejected, Wire
 
 PROBE_SECONDS = 5

@@ -13,12 +13,6 @@ from orkeon.runtime.models.fences import fenced_blocks
 _REASONING_TAG = re.compile(r"(?<!`)<(/?)think(?:ing)?>|<(/?)think(?:ing)?>(?!`)", re.IGNORECASE)
 _JSON_START = re.compile(r"""\{\s*(?:["'}]|\w+\s*:)|\[\s*(?:[\[\]{"\d-]|true|false|null)""")
 _BRACKET_OR_STRING = re.compile(r'[\[\]{}]|"(?:[^"\\]|\\.)*+"?', re.DOTALL)
-_TOKEN = re.compile(r"[A-Za-z]{1,6}|\n|\s{2,8}|\S")
-
-
-def estimate_tokens(text: str) -> int:
-    """Errs on the high side. Digits and marks count one each, as they do for small models."""
-    return sum(1 for _ in _TOKEN.finditer(text))
 
 
 def without_reasoning(text: str) -> str:

@@ -19,8 +19,8 @@ from orkeon.runtime.events import Emit
 from orkeon.runtime.models.base import ModelError
 from orkeon.runtime.models.http_client import http_client, httpx
 from orkeon.runtime.models.model_settings import KEY_VARIABLE, ModelSettings
-from orkeon.runtime.models.waking import patience_for
 from orkeon.runtime.secret import Secret, header_values
+from orkeon.runtime.waking import patience_for
 
 RETRIES = 4
 FIRST_WAIT = 0.5

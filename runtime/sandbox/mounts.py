@@ -12,9 +12,9 @@ from attrs import evolve
 
 from orkeon.grammar.errors import OrkeonError, system_cause
 from orkeon.grammar.frozen import frozen
-from orkeon.grammar.paths import is_under
+from orkeon.grammar.paths import UNPRINTABLE, is_under
 from orkeon.grammar.texts import Wording, listed
-from orkeon.runtime.sandbox.path_names import UNPRINTABLE, SandboxError, is_clutter, is_hidden, normalise
+from orkeon.runtime.sandbox.path_names import SandboxError, is_clutter, is_hidden, normalise
 
 __all__ = ["Listing", "Mount", "Mounts", "SandboxError", "normalise", "parse_mount"]
 

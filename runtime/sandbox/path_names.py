@@ -6,6 +6,7 @@ import re
 from functools import cache
 
 from orkeon.grammar.errors import OrkeonError
+from orkeon.grammar.paths import UNPRINTABLE
 from orkeon.grammar.texts import Wording
 
 HIDDEN_NAMES = (
@@ -25,7 +26,6 @@ _MAX_DEPTH = 64
 _MAX_NAME_BYTES = 255
 
 _DEVICE = r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *([.:].*)?"
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 class SandboxError(OrkeonError):

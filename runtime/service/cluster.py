@@ -11,7 +11,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import Model, ModelInfo, Reply, Request
 from orkeon.runtime.models.connect import connect
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 
 CONNECT_SECONDS = 10
 

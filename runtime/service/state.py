@@ -45,7 +45,7 @@ def read_state(file: Path) -> dict[str, Any] | None:
 
 
 def state_bytes(state: Mapping[str, Any], form: Format[Any] = TEAM_STATE) -> bytes:
-    text = json.dumps({"v": form.version, **state}, ensure_ascii=False)
+    text = json.dumps(form.stamped(state), ensure_ascii=False)
     return text.encode(errors="backslashreplace") + b"\n"
 
 

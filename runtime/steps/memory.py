@@ -72,7 +72,7 @@ def memory_bytes(memory: Memory) -> bytes:
         for snapshot in memory.snapshots
     ]
     whose = {"owner": memory.owner, "audience": memory.audience}
-    return json.dumps({"v": _FORMAT.version, **whose, "snapshots": snapshots}).encode()
+    return json.dumps(_FORMAT.stamped({**whose, "snapshots": snapshots})).encode()
 
 
 def read_memory(data: bytes, name: str = "the team's memory.json") -> Memory:

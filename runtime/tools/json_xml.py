@@ -4,6 +4,7 @@ import re
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from orkeon.grammar.paths import is_virtual
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.data.documents import read_text, reading
 from orkeon.runtime.data.readers import json_data, xml_data
@@ -18,7 +19,7 @@ _MAX_DESCENTS = 2
 def json_tool(bench: ToolContext, input: str, operation: str = "parse", query: str = "") -> Passage:
     if operation == "query" and not query:
         raise BadArguments("the operation query needs a query")
-    if not input.startswith("/") and not re.fullmatch(r"[^\n\"{\[]+\.[A-Za-z]\w*", input):
+    if not is_virtual(input) and not re.fullmatch(r"[^\n\"{\[]+\.[A-Za-z]\w*", input):
         with reading("the input"):
             return Passage(lines_of(json_data.layout(_follow(json_data.parse(input), query))))
     with bench.opened(input) as (path, data), reading(path):

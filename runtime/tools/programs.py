@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from orkeon.grammar.paths import WORKSPACE
 from orkeon.runtime.data.documents import read_text
 from orkeon.runtime.tools.passage import Passage, lines_of
 from orkeon.runtime.tools.read_log import without_literals
@@ -26,7 +27,7 @@ _PASSED_ON = (
 def shell_command(
     bench: ToolContext, command: str, working_directory: str = "", timeout_seconds: int = DEFAULT_SECONDS
 ) -> Passage:
-    folder = working_directory or ("/workspace" if "/workspace" in bench.mounts.roots else "")
+    folder = working_directory or (WORKSPACE if WORKSPACE in bench.mounts.roots else "")
     if folder and not bench.mounts.real(folder).is_dir():
         raise ToolError(f"{folder} is not a folder on the disk")
     output = _run(command, bench.mounts.real(folder) if folder else None, "", timeout_seconds)

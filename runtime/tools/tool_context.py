@@ -12,7 +12,7 @@ from attrs import field
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frozen import frozen
-from orkeon.grammar.paths import is_under
+from orkeon.grammar.paths import OUTPUT, SCRATCH, is_under
 from orkeon.runtime.data.documents import read_document
 from orkeon.runtime.data.values import Document
 from orkeon.runtime.sandbox.mounts import Mounts
@@ -22,7 +22,7 @@ from orkeon.runtime.tools.read_log import Ledger
 from orkeon.runtime.tools.response import Response
 
 # What lies there was written by this run or an earlier one.
-_OWN_ROOTS = ("/output", "/forge")
+_OWN_ROOTS = (OUTPUT, SCRATCH)
 
 T = TypeVar("T")
 

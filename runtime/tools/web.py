@@ -13,13 +13,13 @@ from orkeon.grammar.texts import Wording
 from orkeon.runtime.data.documents import read_document, read_text, reading
 from orkeon.runtime.data.readers import web_page
 from orkeon.runtime.data.values import Document
-from orkeon.runtime.models.waking import patience_for, patiently
 from orkeon.runtime.tools.arguments import BadArguments
 from orkeon.runtime.tools.fetch import fetch
 from orkeon.runtime.tools.outbound import require_sendable
 from orkeon.runtime.tools.passage import Passage, lines_of
 from orkeon.runtime.tools.response import Response
 from orkeon.runtime.tools.tool_context import NoConnection, ToolContext, ToolError
+from orkeon.runtime.waking import patience_for, patiently
 
 # By a word in the content type. The order matters: an Office type also holds "xml".
 _FORMATS = {

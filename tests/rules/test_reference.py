@@ -4,7 +4,7 @@ from orkeon.rules import reference
 from orkeon.rules.rulebook import builtin
 from support.needs import ROOT
 
-CAPITALS = r"[A-Z]{3,}(?:-[A-Z]{2,})+"
+CAPITALS = r"(?:[A-Z]{3,}|F)(?:-[A-Z]{2,})+|RECIPE"
 CALLS = r"OrkeonError|Diagnostic|report\.error|warn_once|faults\.add(?:_at)?"
 
 
@@ -42,6 +42,10 @@ def test_explain_tells_the_story_of_a_code_in_any_case(orkeon):
     assert result.returncode == 0
     for part in ("FORGE-TOOL-UNKNOWN: A tool is not in the catalogue", "`xlsx_reader`", "tools file_raed"):
         assert part in result.stdout
+
+
+def test_explain_takes_a_finding_as_the_verdict_shows_it(orkeon):
+    assert "A promised file was not written" in orkeon("explain", "F-DELIVERABLE-digest").stdout
 
 
 def test_explain_lists_codes_and_facts(orkeon):

@@ -3,7 +3,7 @@ import pytest
 from orkeon.grammar.errors import OrkeonError
 from orkeon.runtime.models.base import Message, Request
 from orkeon.runtime.models.connect import connect
-from orkeon.runtime.settings import load_settings, settings_path
+from orkeon.runtime.settings_layers import load_settings, settings_path
 from orkeon.runtime.settings_writer import save_destination, save_secret
 
 HOSTED = '[model]\nprovider = "custom"\nname = "m"\nbase_url = "https://a.example/v1"\n'

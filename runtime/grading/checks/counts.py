@@ -45,7 +45,7 @@ _PATTERNS = {
     "hashtags": (r"(?<![\w#/&])#[^\W\d]\w*",),
     "bold": (_BOLD,),
     "italics": (_ITALIC,),
-    "markdown": (_MARKDOWN, rf"{_MARKDOWN}|^ *(?:[-*+>]|\d{{1,3}}\.) "),
+    "markdown": (_MARKDOWN, rf"{_MARKDOWN}|^ *> "),
     "html-tags": (r"(?<!<)</?[a-zA-Z][a-zA-Z0-9]*(?: [^<>]*)?/?>",),
     "placeholders": (r"\[[^\W\d][^\[\]\n]+\](?!\()",),
     "capital-words": (r"\b[A-ZÀ-Þ]{2,}\b", r"\b[A-ZÀ-Þ]+\b"),
@@ -65,7 +65,11 @@ _PATTERNS = {
 
 def counts(text: str, unit: str) -> list[int]:
     if unit in _PATTERNS:
-        return [len(re.findall(pattern, text, re.MULTILINE)) for pattern in _PATTERNS[unit]]
+        found = [len(re.findall(pattern, text, re.MULTILINE)) for pattern in _PATTERNS[unit]]
+        if unit == "markdown":
+            # Plain text has lists too, so only some take one for Markdown.
+            found[-1] += len(outline(text).items)
+        return found
     if unit == "bullets" and not text_parts.parts(text, "bullet")[0]:
         # Some call the items of a numbered list bullets.
         return [0, *counts(text, "numbered-items")]

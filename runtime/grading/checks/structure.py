@@ -13,7 +13,7 @@ from orkeon.runtime.grading.check_context import Output
 from orkeon.runtime.grading.checks.wording_checks import PATTERN_SECONDS
 from orkeon.runtime.grading.facts import text_parts
 from orkeon.runtime.grading.facts.data_text import MalformedError, fenced_body, read_csv, read_json, tables_of
-from orkeon.runtime.grading.facts.markdown import outline, unmarked
+from orkeon.runtime.grading.facts.markdown import outline, starts_item, unmarked
 from orkeon.runtime.grading.facts.value_finder import Words, words_of
 from orkeon.runtime.grading.outcome import Outcome, Translator
 
@@ -140,9 +140,7 @@ def _headings(check: Labels, text: str, say: Translator) -> Outcome:
     # In plain text, a heading is a line of its own with something under it.
     alone = [line for line in outline(text).outside_code if line.strip()][:-1]
     wanted = set(map(words_of, check.names))
-    found |= {
-        key(line): line for line in alone if key(line) in wanted and not text_parts.LIST_MARK.match(line)
-    }
+    found |= {key(line): line for line in alone if key(line) in wanted and not starts_item(line)}
     outcome = _names(check, found, say)
     if outcome.result == "met":
         return outcome

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 # People take these for bullets, though Markdown does not.
 _OTHER_BULLETS = re.compile(r"^([ \t]*)(?:[•◦▪‣●·][ \t]*|[–—][ \t]+)(?=\S)", re.MULTILINE)
 _BRACKETED_NUMBER = re.compile(r"^([ \t]*)\((\d{1,3}\)[ \t])", re.MULTILINE)
-_MARK = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t]+)?")
 
 
 @frozen
@@ -112,4 +111,19 @@ def _grid(tokens: "list[Token]", start: int) -> Grid:
 
 def unmarked(line: str) -> str:
     """Without its list or heading mark."""
-    return _MARK.sub("", line, count=1).strip()
+    mark = _opening_mark(line)
+    return (line.partition(mark)[2] if mark else line.lstrip(" \t>")).strip()
+
+
+def starts_item(line: str) -> bool:
+    return _opening_mark(line)[:1] not in ("", "#") and bool(unmarked(line))
+
+
+def _opening_mark(text: str) -> str:
+    """A mark that nothing follows is text, as in the answer `100.`."""
+    line = text.partition("\n")[0]
+    # Most lines start with a word, and need no parsing.
+    for token in () if line.lstrip()[:1].isalpha() else _parser().parse(line):
+        if token.type in ("list_item_open", "heading_open"):
+            return token.markup if line.partition(token.markup)[2] else ""
+    return ""

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from orkeon.runtime.grading.facts.markdown import outline, unmarked
+from orkeon.runtime.grading.facts.markdown import outline, starts_item, unmarked
 
-LIST_MARK = re.compile(r"[ \t]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?=\S)")
 URL = re.compile(r"\b(?:https?://|www\.)[^\s<>\"`«»“”|\]]+", re.IGNORECASE)
 SET_APART = re.compile(r"(\*\*|__)[^*_]+\1:?|<<.+>>")
 _END = r"[.!?…。！？][\"'”’»)*_]{0,3}"
@@ -88,12 +88,14 @@ def _paragraphs(text: str) -> list[list[str]]:
     return [blocks, prose or blocks, by_line]
 
 
+def _cut_at_items(block: str) -> list[str]:
+    rows = block.split("\n")
+    starts = [number for number, row in enumerate(rows) if not number or starts_item(row)]
+    return ["\n".join(rows[start:end]) for start, end in pairwise([*starts, len(rows)])]
+
+
 def _sentences(text: str) -> list[list[str]]:
-    runs = [
-        unmarked(" ".join(run.split()))
-        for block in _blocks(text)
-        for run in re.split(rf"\n(?={LIST_MARK.pattern})", block)
-    ]
+    runs = [unmarked(" ".join(run.split())) for block in _blocks(text) for run in _cut_at_items(block)]
     usual = [sentence for run in runs for sentence in split_sentences(run)]
     finished = [sentence for sentence in usual if _is_finished(sentence)]
     eager = [sentence for run in runs for sentence in split_sentences(run, _TITLES)]

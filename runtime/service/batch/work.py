@@ -19,7 +19,8 @@ from orkeon.runtime.sandbox.mounts import Mount
 from orkeon.runtime.service.cluster import worker_model
 from orkeon.runtime.service.execution import Connect, carry_out
 from orkeon.runtime.service.request import RunRequest, capped
-from orkeon.runtime.settings import Settings, load_settings
+from orkeon.runtime.settings import Settings
+from orkeon.runtime.settings_layers import load_settings
 
 
 @frozen

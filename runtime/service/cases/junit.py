@@ -1,13 +1,11 @@
 """The results of cases, as the JUnit XML that CI servers read."""
 
-import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from orkeon.grammar.errors import Exit
+from orkeon.runtime.data.writing import xml_text
 from orkeon.runtime.service.cases.testing import CaseResult
-
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def junit_xml(team: str, results: Sequence[CaseResult]) -> bytes:
@@ -22,4 +20,4 @@ def junit_xml(team: str, results: Sequence[CaseResult]) -> bytes:
             tag = "failure" if result.status is Exit.NOT_CONFORMING else "error"
             SubElement(case, tag, message=result.details[0]).text = "\n".join(result.details)
     indent(suites)
-    return _NOT_XML.sub("\ufffd", f'<?xml version="1.0"?>\n{tostring(suites, "unicode")}\n').encode()
+    return xml_text(f'<?xml version="1.0"?>\n{tostring(suites, "unicode")}\n').encode()

@@ -10,7 +10,6 @@ from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import CREW, OUTPUT, WORKSPACE
 from orkeon.grammar.steps import remembers
 from orkeon.grammar.texts import say
-from orkeon.runtime.events import Emit, silent
 from orkeon.runtime.sandbox.mounts import Mount
 from orkeon.runtime.service.cases.case_files import BEFORE, EXPECTED, Case, answer_of
 from orkeon.runtime.service.cases.comparing import compare
@@ -37,16 +36,11 @@ class CaseResult:
 
 
 def try_case(
-    case: Case,
-    team: RunRequest,
-    settings: Settings,
-    connect: Connect,
-    emit: Emit = silent,
-    update: bool = False,
+    case: Case, team: RunRequest, settings: Settings, connect: Connect, update: bool = False
 ) -> CaseResult:
     """`team` says what to run; the case says on what. An outage or a spent budget is raised."""
     try:
-        outcome = _run(case, team, settings, connect, emit)
+        outcome = _run(case, team, settings, connect)
         result = _judged(case, outcome, team)
         if update and not outcome.status and not (result.ok and case.expected()):
             home = f"{case.path}/{EXPECTED}"
@@ -78,7 +72,7 @@ def _judged(case: Case, outcome: Outcome, team: RunRequest) -> CaseResult:
     return CaseResult(case.name, Exit.NOT_CONFORMING if details else Exit.OK, tuple(details), compared)
 
 
-def _run(case: Case, team: RunRequest, settings: Settings, connect: Connect, emit: Emit) -> Outcome:
+def _run(case: Case, team: RunRequest, settings: Settings, connect: Connect) -> Outcome:
     setup, brief = case.setup(), team.brief
     request = evolve(
         team,
@@ -95,11 +89,11 @@ def _run(case: Case, team: RunRequest, settings: Settings, connect: Connect, emi
     )
     request = with_variables(request, setup.variables)
     if request.memory is not None and case.part(BEFORE).is_dir():
-        first = carry_out(evolve(request, mounts=_mounts(case, team, BEFORE)), settings, connect, emit)
+        first = carry_out(evolve(request, mounts=_mounts(case, team, BEFORE)), settings, connect)
         if first.status:
             return first
         request = evolve(request, memory=anywhere(first.run.log.memory or Memory()), accept_removals=True)
-    return carry_out(request, settings, connect, emit)
+    return carry_out(request, settings, connect)
 
 
 def _mounts(case: Case, team: RunRequest, workspace: str) -> tuple[Mount, ...]:

@@ -5,7 +5,7 @@ from urllib.parse import quote, urlencode
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.texts import Wording
-from orkeon.runtime.models.model_settings import LOOPBACK
+from orkeon.runtime.waking import LOOPBACK
 
 _ADDRESS = re.compile(r"[^\s@<>,;]+@[\w.-]+")
 _SERVER = re.compile(r"(?P<host>[\w.-]+)(?::(?P<port>\d{1,5}))?")

@@ -19,7 +19,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.service.delivery.message import Message
-from orkeon.runtime.service.state import OUTBOX, state_bytes
+from orkeon.runtime.service.state import OUTBOX, TEAM_STATE, state_bytes
 
 # On a ticket, beside the recipients that were reached.
 _SENT, _TRYING = "sent", "trying"
@@ -90,7 +90,7 @@ def read_outbox(home: Path) -> tuple[list[Entry], int]:
     for file in files:
         data = file.read_bytes() if os.access(file, os.R_OK) else b""
         if (ticket := _ticket(data)).is_file() and ticket not in entries:
-            fields = json.loads(data)
+            fields = TEAM_STATE.migrated(json.loads(data), str(file))
             attached = {name: b64decode(text) for name, text in fields["message"]["files"].items()}
             message = Message(**fields["message"] | {"files": attached})
             path = f"{OUTBOX}/{file.name}"

@@ -14,7 +14,6 @@ from orkeon.driver.transaction import commit
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.texts import Wording, translated
 from orkeon.runtime.events import Emit
-from orkeon.runtime.models.waking import patience_for, patiently
 from orkeon.runtime.service.delivery import notices
 from orkeon.runtime.service.delivery.destination import Destination, NotSent, Unreachable, open_destination
 from orkeon.runtime.service.delivery.message import Notice, as_repeat, fitted
@@ -25,6 +24,7 @@ from orkeon.runtime.service.run_options import RunOptions
 from orkeon.runtime.service.run_report import Report
 from orkeon.runtime.service.state import ALERTS, OUTBOX, exclusive, read_state, state_bytes
 from orkeon.runtime.service.today import default_today
+from orkeon.runtime.waking import patience_for, patiently
 
 
 class Sender:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from orkeon.driver.files import write_atomic
+from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frozen import frozen
+from orkeon.grammar.json.stored import Format
 from orkeon.runtime.models.base import PromptTooLong
 from orkeon.runtime.models.structured import ask_json, schema_faults
 from orkeon.runtime.steps.each.question import RECORDS, Question, halves
@@ -16,6 +18,7 @@ from orkeon.runtime.steps.step_context import StepContext
 Record = dict[str, Any]
 # A shorter text cannot be why a request is too long.
 _SHORTEST_TO_HALVE = 1000
+_FORMAT = Format("kept answer", dict, "RUN-STATE-DAMAGED", newer_code="RUN-STATE-NEWER")
 
 
 @frozen
@@ -26,8 +29,9 @@ class Answers:
 
     def kept(self, text: str) -> list[Record] | None:
         if file := self._file(text):
-            with suppress(OSError, ValueError):  # a damaged answer is only asked for again
-                answers = json.loads(file.read_bytes())
+            # An answer that is damaged, or of a later version, is only asked for again.
+            with suppress(OSError, ValueError, AttributeError, OrkeonError):
+                answers = _FORMAT.migrated(json.loads(file.read_bytes()), str(file)).get("answers")
                 if isinstance(answers, list) and not any(
                     schema_faults(own, self.question.schema) for own in answers
                 ):
@@ -38,7 +42,7 @@ class Answers:
         answers = self._ask(text)
         if file := self._file(text):
             with suppress(OSError):  # the result does not depend on keeping it
-                write_atomic(file, json.dumps(answers).encode())
+                write_atomic(file, json.dumps(_FORMAT.stamped({"answers": answers})).encode())
         return self._records(answers)
 
     def _ask(self, text: str) -> list[Any]:

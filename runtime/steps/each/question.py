@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Agent, Column, EachStep
 from orkeon.runtime.models.base import JsonSchema, Message, ModelInfo
-from orkeon.runtime.models.replies import estimate_tokens
+from orkeon.runtime.models.token_estimate import estimate_tokens
 from orkeon.runtime.prompts import prompt
 from orkeon.runtime.steps.task.loop import object_schema
 from orkeon.runtime.steps.task.material import fenced

@@ -79,10 +79,10 @@ def read_attached(step: TableStep, job: Job) -> Reading:
     elif newest is None:
         raise failure("sources.no_attachment", name=step.source, part=step.part)
     else:
-        table, earlier = _table(*newest, step, job), None
+        table, earlier = _table(*newest, step), None
         with suppress(OrkeonError):  # an earlier list that is unlike this one is no use
             contract = tuple(evolve(column, values=()) for column in table.columns)
-            earlier = _table(*previous, evolve(step, columns=contract), job) if previous else None
+            earlier = _table(*previous, evolve(step, columns=contract)) if previous else None
     read = table.origins[0].modified or datetime.min
     strangers = [entry.sender for entry in carriers if not pattern.is_from(entry) and _date(entry) > read]
     warnings = [
@@ -142,7 +142,7 @@ def _versions(
             yield entry, matching[name]
 
 
-def _table(entry: Entry, attachment: Attachment, step: TableStep, job: Job) -> Table:
+def _table(entry: Entry, attachment: Attachment, step: TableStep) -> Table:
     # `part` names the attachment, so a workbook's sheet is told by the step's columns.
     table = chosen(tables_attached(attachment, step), evolve(step, part=""), attachment.name)
     return located(table, step.source, attachment.name, entry.date)

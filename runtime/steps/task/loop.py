@@ -9,7 +9,8 @@ from attrs import define, field
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.models.base import JsonSchema, Message, Reply, Request, ToolCall, ToolsUnsupported
-from orkeon.runtime.models.replies import estimate_tokens, extract_json
+from orkeon.runtime.models.replies import extract_json
+from orkeon.runtime.models.token_estimate import estimate_tokens
 from orkeon.runtime.steps.failure import StepFailed
 from orkeon.runtime.steps.step_context import StepContext
 from orkeon.runtime.steps.task.material import fenced, paragraphs, say

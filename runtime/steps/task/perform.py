@@ -10,7 +10,7 @@ from orkeon.grammar.ir import Agent, Task
 from orkeon.grammar.texts import Wording
 from orkeon.rules.catalogue import catalogue, writer_for
 from orkeon.runtime.data.values import Document
-from orkeon.runtime.models.replies import estimate_tokens
+from orkeon.runtime.models.token_estimate import estimate_tokens
 from orkeon.runtime.steps.failure import StepFailed
 from orkeon.runtime.steps.step_context import StepContext
 from orkeon.runtime.steps.task.loop import Assignment, Conversation, Rejected

@@ -11,7 +11,7 @@ from orkeon.grammar.frozen import frozen
 from orkeon.rules.catalogue import suffix
 from orkeon.runtime.data.grid_text import table_text
 from orkeon.runtime.data.values import Grid
-from orkeon.runtime.models.replies import estimate_tokens
+from orkeon.runtime.models.token_estimate import estimate_tokens
 from orkeon.runtime.steps.task.material import Material, fenced, paragraphs
 
 MAX_LINE = 1200

@@ -121,6 +121,17 @@ def test_a_manager_picks_the_worker_and_its_third_rejection_fails_the_task(orkeo
     assert "You are Expert" in prompt_of(model.requests[3]) and "Shorter." in prompt_of(model.requests[3])
 
 
+@pytest.mark.golden_test("../../../golden/prompts/process-*.yml")
+def test_the_prompts_of_a_manager_and_of_a_vote(orkeon, model, golden):
+    agents = {key: {"role": key.title(), "goal": "Work"} for key in golden["agents"]}
+    crew = write_crew({"a": task("Name the new shop.")}, agents=agents, **golden["crew"])
+    model.replies = list(golden["replies"])
+    assert orkeon("run", crew, "--today", "2026-04-20", "--max-parallel", 1).returncode == 0
+    assert (
+        "".join(f"[request]\n{prompt_of(request)}\n" for request in model.requests) == golden.out["prompts"]
+    )
+
+
 def test_a_chain_of_thirty_tasks_stays_under_23000_prompt_characters(orkeon, model):
     tasks = {
         f"step{n:02}": task(

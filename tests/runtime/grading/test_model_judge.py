@@ -11,7 +11,7 @@ from orkeon.runtime.grading.grade import grade
 from orkeon.runtime.grading.trust import controls
 from orkeon.runtime.models.connect import connect
 from orkeon.runtime.models.meter import BudgetExhausted, Meter, Metered
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 from support.judges import always, judged_text, passes_the_controls, says
 from support.model_server import Raw, prompt_of
 

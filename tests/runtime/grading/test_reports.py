@@ -22,7 +22,7 @@ from orkeon.runtime.engine.log import RunLog
 from orkeon.runtime.grading.grade import can_improve, grade
 from orkeon.runtime.grading.verdict import RECIPE, Voucher
 from orkeon.runtime.models.connect import connect
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 from support.judges import always, passes_the_controls
 from support.model_server import prompt_of
 from support.steps import Office, Scripted, crew_of

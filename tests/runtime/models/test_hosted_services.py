@@ -12,7 +12,7 @@ from orkeon.runtime.models.connect import connect
 from orkeon.runtime.models.model_settings import ModelSettings
 from orkeon.runtime.models.responses import Responses
 from orkeon.runtime.models.structured import ask_json
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 from support.model_server import Raw, completion
 
 HI = (Message("system", "Be brief."), Message("user", "hi"))

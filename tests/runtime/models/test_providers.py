@@ -18,7 +18,7 @@ from orkeon.runtime.models.base import (
 from orkeon.runtime.models.connect import connect
 from orkeon.runtime.models.meter import BudgetExhausted, Meter, Metered
 from orkeon.runtime.models.structured import ask_json
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 from support.model_server import Raw, completion, prompt_of, schema_of
 
 HI = (Message("user", "hi"),)

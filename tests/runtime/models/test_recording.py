@@ -8,7 +8,7 @@ from orkeon.runtime.models.base import Message, Request, ToolSpec, ToolsUnsuppor
 from orkeon.runtime.models.connect import connect
 from orkeon.runtime.models.meter import Meter, Metered
 from orkeon.runtime.models.recording import record, replay, resume
-from orkeon.runtime.settings import load_settings
+from orkeon.runtime.settings_layers import load_settings
 from support.model_server import Raw, completion
 
 TOOLS = (ToolSpec("look", "Look", {"type": "object"}),)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from orkeon.runtime.models import waking
+from orkeon.runtime import waking
 from orkeon.runtime.service.delivery.destination import Destination
 from orkeon.runtime.service.delivery.message import Capacity, Notice, fitted
 from orkeon.runtime.service.delivery.notices import Letterhead

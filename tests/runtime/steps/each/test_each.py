@@ -1,3 +1,4 @@
+import json
 import re
 import threading
 
@@ -159,6 +160,22 @@ def test_tomorrow_pays_only_for_new_and_failed_items(office, tmp_path):
     other = Scripted(model.answer, evolve(model.info, name="another"))
     office.run(SORTING, other, cache=tmp_path / "kept")
     assert (len(model.requests), len(other.requests)) == (2, 4)
+
+
+@pytest.mark.parametrize(
+    ("stored", "requests"),
+    [([{"topic": "card"}], 0), ({"v": 99, "answers": [{"topic": "card"}]}, 1), ({"v": 1}, 1), (7, 1)],
+    ids=["before versions", "later version", "no answers", "damaged"],
+)
+def test_an_old_kept_answer_is_used_and_an_unreadable_one_is_asked_again(office, tmp_path, stored, requests):
+    messages(office, 1)
+    office.run(SORTING, Scripted(lambda _: {"topic": "card"}), cache=tmp_path / "kept")
+    (file,) = (tmp_path / "kept").iterdir()
+    assert json.loads(file.read_bytes()) == {"v": 1, "answers": [{"topic": "card"}]}
+    file.write_text(json.dumps(stored))
+    model = Scripted(lambda _: {"topic": "card"})
+    assert rows_of(office.run(SORTING, model, cache=tmp_path / "kept"), "e")[0].endswith("card -")
+    assert len(model.requests) == requests
 
 
 def test_items_are_read_at_once_with_progress(office):

@@ -13,7 +13,7 @@ from orkeon.runtime.models import wire
 from orkeon.runtime.models.base import Message, ModelError, Request
 from orkeon.runtime.models.connect import connect, ensure_reachable
 from orkeon.runtime.models.recording import record
-from orkeon.runtime.settings import load_settings, settings_path
+from orkeon.runtime.settings_layers import load_settings, settings_path
 from support.model_server import ModelServer, Raw
 
 HI = (Message("user", "hi"),)
@@ -151,7 +151,7 @@ def test_a_slow_reply_is_announced(model, monkeypatch):
 
 
 def test_an_unattended_run_waits_for_its_server_but_not_for_ever(model, waits, monkeypatch):
-    monkeypatch.setattr("orkeon.runtime.models.waking.STARTING_SECONDS", 20)
+    monkeypatch.setattr("orkeon.runtime.waking.STARTING_SECONDS", 20)
     model.shutdown()
     model.server_close()
     with pytest.raises(OrkeonError, match="cannot reach"):

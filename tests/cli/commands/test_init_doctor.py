@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from orkeon.runtime.settings import load_settings, settings_path
+from orkeon.runtime.settings_layers import load_settings, settings_path
 from support.model_server import Raw
 
 

@@ -4,8 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from orkeon.runtime.models.model_settings import LOOPBACK
-
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 WAKING_SECONDS = 300
 STARTING_SECONDS = 20
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 15
