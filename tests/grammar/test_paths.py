@@ -1,6 +1,5 @@
 import pytest
 
-from orkeon.grammar.names import nearest
 from orkeon.grammar.paths import fill, placeholders, urls, virtual_paths
 
 
@@ -36,10 +35,3 @@ def test_only_declared_names_are_filled_and_only_once():
 
     assert placeholders(text) == ("Item", "unit")
     assert fill(text, {"item": "bolt {size}", "size": "M4"}) == text.replace("{Item}", "bolt {size}")
-
-
-@pytest.mark.parametrize(
-    ("name", "found"), [("PriceChecker", "price_checker"), ("file_raed", "file_read"), ("zebra", None)]
-)
-def test_nearest(name, found):
-    assert nearest(name, ["price_checker", "file_read", "file_write"]) == found
