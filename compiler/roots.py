@@ -3,7 +3,8 @@
 from typing import Literal
 
 from orkeon.grammar.ir import Crew, ReportStep, TableStep
-from orkeon.grammar.paths import OUTPUT, WORKSPACE, is_virtual, root_of, virtual_paths
+from orkeon.grammar.paths import OUTPUT, WORKSPACE, is_virtual, root_of
+from orkeon.grammar.references import virtual_paths
 from orkeon.rules.catalogue import catalogue
 
 Rights = Literal["ro", "rw"]

@@ -1,6 +1,6 @@
 """Facts about a brief. Without a brief, none of them holds."""
 
-from orkeon.grammar import paths
+from orkeon.grammar import references
 from orkeon.grammar.ir import Brief
 from orkeon.rules.catalogue import catalogue
 from orkeon.rules.facts import Facts, Rows, Subject, Word, holds_if
@@ -13,7 +13,9 @@ def asks_for_network(brief: Brief) -> bool:
     """The original's briefs have no `network` field: there, an address or a tool's name is the request."""
     hints = " ".join(brief.tool_hints)
     named = any(tool.network and name in hints for name, tool in catalogue().items())
-    addresses = any(paths.urls(text) for text in (brief.goal, brief.context, hints, *brief.sample.values()))
+    addresses = any(
+        references.urls(text) for text in (brief.goal, brief.context, hints, *brief.sample.values())
+    )
     return brief.network or bool(brief.hosts) or named or addresses
 
 
@@ -56,7 +58,7 @@ def quoted_placeholder(subject: Subject) -> Rows:
     if brief := subject.brief:
         statements = (criterion.statement for criterion in brief.acceptance)
         for text in (brief.goal, brief.context, brief.output_description, *brief.constraints, *statements):
-            yield from ((f"{{{fold(name)}}}",) for name in paths.placeholders(text))
+            yield from ((f"{{{fold(name)}}}",) for name in references.placeholders(text))
 
 
 @FACTS.declare("Id", "Kind", "Statement")

@@ -1,6 +1,6 @@
 """Facts about a crew: its agents, its tasks and the order in which they run."""
 
-from orkeon.grammar import paths
+from orkeon.grammar import references
 from orkeon.grammar.ir import ReportStep, TableStep, Task
 from orkeon.grammar.steps import KINDS, inputs_of
 from orkeon.rules.catalogue import catalogue
@@ -127,21 +127,23 @@ def repeated_task(subject: Subject) -> Rows:
 def task_path(subject: Subject) -> Rows:
     """A virtual path that a task's description names."""
     for key, task in subject.tasks.items():
-        yield from ((key, Word(path, task, "description")) for path in paths.virtual_paths(task.description))
+        yield from (
+            (key, Word(path, task, "description")) for path in references.virtual_paths(task.description)
+        )
 
 
 @FACTS.declare("Task", "Url")
 def task_url(subject: Subject) -> Rows:
     """A web address that a task's description names."""
     for key, task in subject.tasks.items():
-        yield from ((key, Word(url, task, "description")) for url in paths.urls(task.description))
+        yield from ((key, Word(url, task, "description")) for url in references.urls(task.description))
 
 
 @FACTS.declare("Task", "Field", "Placeholder")
 def placeholder(subject: Subject) -> Rows:
     """A `{name}`, with its braces, in a task's `description` or `expected_output`."""
     for key, field, text in task_text(subject):
-        for name in paths.placeholders(text):
+        for name in references.placeholders(text):
             yield key, field, Word(f"{{{name}}}", subject.tasks[key], field)
 
 
@@ -151,7 +153,7 @@ def named_variable(subject: Subject) -> Rows:
     watched = (source for crew in subject.crews for source in crew.watch)
     steps = (getattr(step, part, "") for step in subject.steps.values() for part in ("source", "description"))
     texts = (*(text for _, _, text in task_text(subject)), *watched, *steps)
-    return [(fold(name),) for text in texts for name in paths.placeholders(text)]
+    return [(fold(name),) for text in texts for name in references.placeholders(text)]
 
 
 @FACTS.declare("Task", "Path")
@@ -243,7 +245,7 @@ def sees(subject: Subject) -> Rows:
         if not task.dependencies and not subject.parallel:
             tools |= earlier
         if in_file:
-            tools.update(*(in_file.get(path, ()) for path in paths.virtual_paths(task.description)))
+            tools.update(*(in_file.get(path, ()) for path in references.virtual_paths(task.description)))
         if task.deliverable:
             in_file[task.deliverable.path] = tools
         earlier |= tools

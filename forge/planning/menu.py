@@ -7,7 +7,8 @@ from pathlib import PurePosixPath
 from orkeon.forge.survey import Survey, short
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Brief
-from orkeon.grammar.paths import is_virtual, placeholders, urls, virtual_paths
+from orkeon.grammar.paths import is_virtual
+from orkeon.grammar.references import placeholders, urls, virtual_paths
 from orkeon.grammar.texts import say
 from orkeon.rules.brief_facts import asks_for_network
 from orkeon.rules.catalogue import MCP_PREFIX, catalogue, reader_for

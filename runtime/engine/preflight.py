@@ -7,17 +7,8 @@ from attrs import evolve
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Crew, EachStep, ReportStep, Step, TableStep
 from orkeon.grammar.names import nearest
-from orkeon.grammar.paths import (
-    CREW,
-    OUTPUT,
-    SCRATCH,
-    WORKSPACE,
-    fill,
-    is_virtual,
-    placeholders,
-    root_of,
-    searched_folder,
-)
+from orkeon.grammar.paths import CREW, OUTPUT, SCRATCH, WORKSPACE, is_virtual, root_of, searched_folder
+from orkeon.grammar.references import fill, placeholders
 from orkeon.grammar.texts import Wording, joined
 from orkeon.runtime.sandbox.locations import named_in
 from orkeon.runtime.steps.job import Job

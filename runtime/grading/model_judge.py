@@ -6,8 +6,9 @@ from functools import cached_property
 from attrs import define
 
 from orkeon.grammar.ir import Brief
-from orkeon.grammar.paths import fill, is_virtual, within
+from orkeon.grammar.paths import is_virtual, within
 from orkeon.grammar.phrases.vocabulary import title_of
+from orkeon.grammar.references import fill
 from orkeon.runtime.data.formats import plain_text
 from orkeon.runtime.data.values import Document, Table
 from orkeon.runtime.events import Emit

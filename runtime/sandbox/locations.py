@@ -2,7 +2,8 @@
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Task
-from orkeon.grammar.paths import searched_folder, urls, virtual_paths, within
+from orkeon.grammar.paths import searched_folder, within
+from orkeon.grammar.references import urls, virtual_paths
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.sandbox.mounts import Mounts
 

@@ -14,7 +14,7 @@ from attrs import evolve, field
 from orkeon.driver.files import state_folder
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Brief, Crew, EachStep, TableStep
-from orkeon.grammar.paths import fill, urls
+from orkeon.grammar.references import fill, urls
 from orkeon.runtime.connections.access import Connections
 from orkeon.runtime.events import Emit, silent
 from orkeon.runtime.models.base import Model

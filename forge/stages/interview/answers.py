@@ -19,7 +19,8 @@ from orkeon.forge.stages.interview.source_list import all_sources, stems
 from orkeon.forge.survey import short
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Criterion
-from orkeon.grammar.paths import WORKSPACE, urls
+from orkeon.grammar.paths import WORKSPACE
+from orkeon.grammar.references import urls
 from orkeon.grammar.texts import Wording, translated
 from orkeon.runtime.models.base import Model
 

@@ -7,7 +7,7 @@ from orkeon.forge.known_words import mentions
 from orkeon.forge.stages.interview.file_names import Named
 from orkeon.forge.stages.interview.source_list import Source, connected_source, offered, stems
 from orkeon.forge.survey import Survey
-from orkeon.grammar.paths import placeholders, urls
+from orkeon.grammar.references import placeholders, urls
 from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import speaks_of
 

@@ -17,7 +17,7 @@ from orkeon.forge.stages.interview.source_list import left_out, offered
 from orkeon.forge.survey import Survey, short
 from orkeon.grammar.ir import Brief, Input
 from orkeon.grammar.names import nearest
-from orkeon.grammar.paths import placeholders
+from orkeon.grammar.references import placeholders
 from orkeon.grammar.texts import Wording, say, translated
 from orkeon.grammar.words import words
 

@@ -5,7 +5,8 @@ from pathlib import PurePosixPath
 
 from orkeon.forge.survey import DOCUMENTS, Survey, short
 from orkeon.grammar.frozen import frozen
-from orkeon.grammar.paths import WORKSPACE, urls
+from orkeon.grammar.paths import WORKSPACE
+from orkeon.grammar.references import urls
 from orkeon.grammar.words import folded
 from orkeon.rules.catalogue import suffix
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from attrs import evolve
 
 from orkeon.grammar.ir import Brief, Crew, Input, TableStep
-from orkeon.grammar.paths import WORKSPACE, placeholders, urls, virtual_paths
+from orkeon.grammar.paths import WORKSPACE
+from orkeon.grammar.references import placeholders, urls, virtual_paths
 from orkeon.grammar.words import identifier
 from orkeon.rules.catalogue import catalogue
 

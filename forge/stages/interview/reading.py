@@ -12,7 +12,8 @@ from orkeon.forge.stages.interview.source_list import Source, free_text, tables_
 from orkeon.forge.survey import DOCUMENTS, TABULAR, Survey
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import JobKind
-from orkeon.grammar.paths import WORKSPACE, urls
+from orkeon.grammar.paths import WORKSPACE
+from orkeon.grammar.references import urls
 from orkeon.rules.catalogue import suffix
 from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import speaks_of

@@ -34,7 +34,7 @@ from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Brief, JobKind, Program
 from orkeon.grammar.languages import language_of
 from orkeon.grammar.names import nearest
-from orkeon.grammar.paths import urls
+from orkeon.grammar.references import urls
 from orkeon.grammar.texts import Wording, joined, say, translated
 
 # Version 1 kept answers by topic, and also asked these.

@@ -2,7 +2,7 @@
 
 import re
 
-from orkeon.grammar.paths import urls
+from orkeon.grammar.references import urls
 from orkeon.runtime.grading.facts.text_parts import URL
 from orkeon.runtime.grading.facts.value_finder import words_of
 from orkeon.runtime.grading.outcome import Outcome, Translator

@@ -8,7 +8,8 @@ from attrs import evolve
 
 from orkeon.grammar.checks import tree
 from orkeon.grammar.checks.description import unit_name
-from orkeon.grammar.paths import OUTPUT, fill, is_under
+from orkeon.grammar.paths import OUTPUT, is_under
+from orkeon.grammar.references import fill
 from orkeon.runtime.grading.check_context import Context, Output
 from orkeon.runtime.grading.checks import wording_checks
 from orkeon.runtime.grading.checks.counts import count

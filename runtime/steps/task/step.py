@@ -6,7 +6,8 @@ from functools import partial
 
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.ir import Agent, Crew, Task
-from orkeon.grammar.paths import is_virtual, placeholders, root_of, within
+from orkeon.grammar.paths import is_virtual, root_of, within
+from orkeon.grammar.references import placeholders
 from orkeon.grammar.words import words
 from orkeon.rules.catalogue import can_read
 from orkeon.runtime.data.values import Document, Json, Table, Text, Value

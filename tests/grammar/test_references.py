@@ -1,6 +1,6 @@
 import pytest
 
-from orkeon.grammar.paths import fill, placeholders, urls, virtual_paths
+from orkeon.grammar.references import fill, placeholders, urls, virtual_paths
 
 
 @pytest.mark.parametrize(
