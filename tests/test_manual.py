@@ -31,7 +31,12 @@ def transitions():
         sources[trigger, target].append(state)
     yield "| From | Trigger | To |\n|---|---|---|"
     for (trigger, target), states in sources.items():
-        yield f"| {'any' if len(states) == len(State) else ', '.join(states)} | {trigger} | {target} |"
+        others = " and ".join(state for state in State if state not in states)
+        if len(State) - len(states) > 2:
+            start = ", ".join(states)
+        else:
+            start = f"any but {others}" if others else "any"
+        yield f"| {start} | {trigger} | {target} |"
 
 
 def events():
@@ -74,7 +79,10 @@ def test_every_command_has_help_with_an_example_and_the_reference_lists_it(orkeo
             own = options[name]
             if set(MODEL_OPTIONS) <= set(own):
                 own = [*(option for option in own if option not in MODEL_OPTIONS), "MODEL"]
-            yield f"| `{usage}` | {purpose} | {' '.join(f'`{option}`' for option in own)} |"
+            listed = " ".join(f"`{option}`" for option in own)
+            if name == "run":
+                listed = "[See below](#the-options-of-run), and `MODEL`"
+            yield f"| `{usage}` | {purpose} | {listed} |"
 
     assert_current("commands", commands, pytestconfig)
 

@@ -136,7 +136,7 @@ def test_the_other_steps():
 
 def test_the_manual_shows_real_recipes(pytestconfig):
     def examples():
-        for sql, *_ in (CASES[0], CASES[10], CASES[16]):
+        for sql, *_ in (CASES[0], CASES[16]):
             yield f"```sql\n{sql}\n```\n\n> {counted(sql)}\n"
 
     assert_current("reports", examples, pytestconfig)

@@ -3,7 +3,6 @@ import json
 import pytest
 from attrs import evolve
 
-from orkeon.driver.loading import load
 from orkeon.grammar.ir import (
     Agent,
     Column,
@@ -17,8 +16,6 @@ from orkeon.grammar.ir import (
 )
 from orkeon.runtime.engine import saving
 from orkeon.runtime.models.base import ModelError, ModelProfile
-from support.manual import assert_current
-from support.needs import ROOT
 from support.steps import CLERK, Scripted, crew_of, rows_of
 
 INVOICES = TableStep("invoices", "/workspace/invoices.csv")
@@ -125,15 +122,3 @@ def test_prompts(office, golden):
     office.run(crew, model, review=lambda log: ["Acme is not named"], max_parallel=1)
     prompts = [f"[{own.role}]\n{own.text}\n" for request in model.requests for own in request.messages]
     assert "".join(prompts) == golden.out["prompts"]
-
-
-def test_the_manual_shows_the_recipes_of_its_first_example(office, pytestconfig):
-    example = (ROOT / "docs/steps.md").read_text("utf-8").split("```")[1].removeprefix("ork")
-    file = office.write("crew.ork", example)
-
-    def recipes():
-        log = office.run(load(file).runnable)
-        yield from (f"> {' '.join(step.recipe)}\n>" for step in log.steps[:-1])
-        yield f"> {' '.join(log.steps[-1].recipe)}"
-
-    assert_current("steps", recipes, pytestconfig)

@@ -7,7 +7,6 @@ from click.testing import CliRunner
 from orkeon.cli.commands import show
 from orkeon.rules.catalogue import UNIMPLEMENTED, catalogue
 from orkeon.runtime.data import database, limits
-from orkeon.runtime.data.documents import read_document
 from orkeon.runtime.data.query import QUERY_SECONDS
 from orkeon.runtime.sandbox import mounts
 from orkeon.runtime.sandbox.path_names import HIDDEN_NAMES
@@ -70,12 +69,6 @@ def show_example():
     yield f"```text\n{saved}```\n\n`orkeon show invoices.csv` prints:\n\n```text\n{shown}```"
 
 
-def table_example():
-    saved = "March offers\n\nitem;price;stock\nHinge;2,40;1 200\nHandle;5,10;\n"
-    yield f"```text\n{saved}```\n\nreaches the model as\n"
-    yield f"```text\n{read_document('a.csv', saved.encode()).text}\n```"
-
-
 def hidden_names():
     yield f"{code(HIDDEN_NAMES)}."
 
@@ -85,7 +78,6 @@ def hidden_names():
     [
         ("tools", tool_table),
         ("tools", limit_table),
-        ("tools", table_example),
         ("files", file_limits),
         ("files", show_example),
         ("security", hidden_names),

@@ -17,7 +17,6 @@ from orkeon.grammar.ir import Column, ReportStep, Section
 from orkeon.grammar.steps import changed_columns
 from orkeon.runtime.data.values import Json, Origin, Table, Text
 from orkeon.runtime.steps.report import SUFFIXES, Note, render
-from support.manual import assert_current
 
 TODAY = date(2026, 3, 9)
 PRICE = Column("price", "decimal", "Price", "EUR")
@@ -64,11 +63,8 @@ def table_cells(content, suffix):
     return [cell.get_text() for cell in BeautifulSoup(page, "html.parser")("td")]
 
 
-def test_the_manual_shows_a_real_report(pytestconfig):
-    def listing():
-        yield f"```text\n{rendered(OWED, title='Unpaid invoices', totals=('amount',)).decode()}```"
-
-    assert_current("reports", listing, pytestconfig)
+def test_a_report_says_how_old_its_source_is():
+    assert "9 March 2026. From invoices.csv (last changed 3 days ago)." in text(OWED)
 
 
 def test_french_has_its_own_words_and_figures():
