@@ -14,13 +14,13 @@ from orkeon.grammar.errors import OrkeonError, system_cause
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.paths import UNPRINTABLE, is_under
 from orkeon.grammar.texts import Wording, listed
+from orkeon.runtime.data.limits import MAX_DOCUMENT_BYTES, MAX_TABLE_BYTES
 from orkeon.runtime.sandbox.path_names import SandboxError, is_clutter, is_hidden, normalise
 
 __all__ = ["Listing", "Mount", "Mounts", "SandboxError", "normalise", "parse_mount"]
 
 MIB = 1024 * 1024
-MAX_FILE_BYTES = 50 * MIB
-MAX_TABLE_BYTES = 1024 * MIB
+MAX_FILE_BYTES = MAX_DOCUMENT_BYTES
 MAX_WRITTEN_BYTES = 200 * MIB
 MAX_WRITTEN_FILES = 1000
 MAX_LISTED = 10_000

@@ -27,7 +27,7 @@ COLUMNS = {
 }
 CREW = Crew("c", "g", steps=tuple(TableStep(name, f"/workspace/{name}.csv") for name in COLUMNS))
 # Blocks of three lines: the SQL, its English wording, its French wording.
-GOLDEN = Path(__file__).parents[2] / "golden/recipes/queries.txt"
+GOLDEN = Path(__file__).parents[3] / "golden/recipes/queries.txt"
 CASES = [block.splitlines() for block in GOLDEN.read_text("utf-8").split("\n\n")]
 
 
