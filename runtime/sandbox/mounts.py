@@ -65,6 +65,7 @@ class Mounts:
         self._hidden = tuple(map(_resolved, hidden))
         self._staged: dict[str, bytes] = {}
         self._written: dict[str, None] = {}
+        self._reports: set[str] = set()
         self._lock = threading.RLock()
         for mount in self.roots.values():
             if not mount.folder.is_dir() and (mount.folder.exists() or not mount.writable):
@@ -139,15 +140,19 @@ class Mounts:
             raise SandboxError(Wording("sandbox.private_key", path=path))
         return data
 
-    def write_bytes(self, virtual: str, data: bytes) -> Path:
-        """Stage a file, and say where it belongs."""
+    def write_bytes(self, virtual: str, data: bytes, *, is_report: bool = False) -> Path:
+        """Stage a file, and say where it belongs. A report may be as large as the tables that it shows."""
         path = normalise(virtual)
         with self._lock:
             real = self._writable(path)
-            others = [len(staged) for name, staged in self._staged.items() if name != path]
-            if len(data) > MAX_FILE_BYTES:
-                raise SandboxError(Wording("sandbox.file_limit", path=path, size=MAX_FILE_BYTES // MIB))
-            if len(others) >= MAX_WRITTEN_FILES or sum(others) + len(data) > MAX_WRITTEN_BYTES:
+            if is_report:
+                self._reports.add(path)
+            limit = MAX_TABLE_BYTES if path in self._reports else MAX_FILE_BYTES
+            if len(data) > limit:
+                raise SandboxError(Wording("sandbox.file_limit", path=path, size=limit // MIB))
+            files = self._staged | {path: data}
+            size = sum(len(content) for name, content in files.items() if name not in self._reports)
+            if len(files) > MAX_WRITTEN_FILES or size > MAX_WRITTEN_BYTES:
                 raise SandboxError(
                     Wording(
                         "sandbox.run_limit", path=path, files=MAX_WRITTEN_FILES, size=MAX_WRITTEN_BYTES // MIB

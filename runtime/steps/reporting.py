@@ -17,7 +17,7 @@ PRINTED_ROWS = 1000
 def run(step: ReportStep, context: StepContext) -> StepResult:
     files = {kind: _rendered(step, kind, context) for kind in set(map(suffix, step.paths))}
     for path in step.paths:
-        context.job.mounts.write_bytes(path, files[suffix(path)])
+        context.job.mounts.write_bytes(path, files[suffix(path)], is_report=True)
     origins = dict.fromkeys(origin for given in context.inputs.values() for origin in given.output.origins)
     return StepResult(
         Text(_as_text(step, context), tuple(origins)), recipe_of(without_false_totals(step, context), context)

@@ -204,6 +204,15 @@ def test_sizes_and_listings_are_capped(mounts, tmp_path, monkeypatch):
     assert (listing.paths, listing.complete) == (("/workspace/a.txt",), False)
 
 
+def test_a_report_is_held_to_the_limit_of_tables_and_not_to_that_of_agents(mounts, monkeypatch):
+    for name, size in (("MAX_FILE_BYTES", 4), ("MAX_WRITTEN_BYTES", 6), ("MAX_TABLE_BYTES", 10)):
+        monkeypatch.setattr(module, name, size)
+    mounts.write_bytes("/output/report.csv", b"1234567890", is_report=True)
+    mounts.write_bytes("/output/one", b"1234")
+    with pytest.raises(SandboxError, match="limit"):
+        mounts.write_bytes("/output/report.csv", b"12345678901", is_report=True)
+
+
 def test_mount_specs(tmp_path):
     assert parse_mount("C:\\a b:/output/:rw") == Mount(Path("C:\\a b"), "/output", True)
     assert parse_mount('"a:b":/workspace:ro') == Mount(Path("a:b"), "/workspace", False)
