@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from orkeon.cli.fault_events import Warn
-from orkeon.cli.safe_text import inert
 from orkeon.cli.source_setup import require_free_name, typed_secret
+from orkeon.cli.system_texts import said
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.texts import Wording
@@ -43,22 +43,22 @@ def add_destination(
     # A variable may be set later.
     destination = Destination(name, url) if url or not place else None
     save_destination(path, name, place or save_secret(path, name, url))
-    click.echo(inert(f"Wrote {path}"))
+    click.echo(said("dialogue.wrote", path=path))
     try:
         if destination and probe and destination.probe():
-            click.echo("The server answers. Nothing was sent.")
+            click.echo(said("dialogue.server_answers"))
     except NotSent as error:
         warn(OrkeonError("SEND-FAILED", Wording("setup.not_usable", name=name, reason=error.message)))
-    click.echo(f"Next: give `--send {name}` to `orkeon forge promote` or to `orkeon run`.")
+    click.echo(said("dialogue.after_destination", name=name))
 
 
 def _address(given: AddressOptions) -> str:
     if given.url_stdin:
-        return typed_secret("Address")
+        return typed_secret(said("dialogue.address"))
     if given.mail_to:
         if not given.mail_server:
             raise SettingsError("--mail-to needs --mail-server, and the password on standard input")
-        sender, password = given.mail_from or given.mail_to, typed_secret("Password")
+        sender, password = given.mail_from or given.mail_to, typed_secret(said("dialogue.password"))
         return mail_url(given.mail_to, sender, given.mail_server, given.mail_user or "", password)
     try:
         return _ask()
@@ -66,22 +66,20 @@ def _address(given: AddressOptions) -> str:
         if sys.stdin.isatty():
             raise
         click.echo(err=True)
-        raise SettingsError("there is nobody to answer; pass --url-stdin or --mail-to") from None
+        raise SettingsError(Wording("dialogue.nobody", options="--url-stdin / --mail-to")) from None
 
 
 def _ask() -> str:
-    if not click.confirm("Should the results go by e-mail?", default=True, err=True):
-        click.echo(
-            "For Slack, Teams or Discord, paste the webhook's address. Any Apprise URL works.", err=True
-        )
-        return _hidden("Address")
-    recipients = _mail_addresses("Who should receive them? Put commas between several addresses", None)
-    sender = _mail_addresses("From which of your mail accounts should they be sent?", recipients[0])[0]
-    question = "That account's outgoing (SMTP) server, as your mail program shows it"
+    if not click.confirm(said("dialogue.by_mail"), default=True, err=True):
+        click.echo(said("dialogue.webhook"), err=True)
+        return _hidden(said("dialogue.address"))
+    recipients = _mail_addresses(said("dialogue.recipients"), None)
+    sender = _mail_addresses(said("dialogue.sender"), recipients[0])[0]
+    question = said("dialogue.outgoing_server")
     server = click.prompt(question, f"smtp.{sender.partition('@')[2]}:587", err=True)
-    user = click.prompt("User name", sender, err=True)
-    click.echo("Many providers, such as Gmail, want an app password made for this purpose.", err=True)
-    return mail_url(",".join(recipients), sender, server, user, _hidden("Password (empty for none)"))
+    user = click.prompt(said("dialogue.user_name"), sender, err=True)
+    click.echo(said("dialogue.app_password"), err=True)
+    return mail_url(",".join(recipients), sender, server, user, _hidden(said("dialogue.optional_password")))
 
 
 def _mail_addresses(question: str, default: str | None) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from orkeon.cli.safe_text import inert
+from orkeon.cli.system_texts import said
 from orkeon.grammar.errors import OrkeonError
 
 Warn = Callable[[OrkeonError], None]
@@ -40,4 +40,4 @@ def with_events(command: Callable[..., None]) -> Callable[..., Any]:
 
 
 def _print(fault: OrkeonError) -> None:
-    click.echo(inert(f"warning: {fault.message}"), err=True)
+    click.echo(said("dialogue.warning", message=fault.message), err=True)

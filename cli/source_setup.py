@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from orkeon.cli.safe_text import inert
+from orkeon.cli.system_texts import said
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.connections.access import Connections
@@ -24,10 +25,10 @@ def add_mailbox(path: Path, name: str, server: str | None, user: str | None, for
     mailboxes = _settings(path).mailboxes
     require_free_name(path, name, () if force else mailboxes)
     if sys.stdin.isatty():
-        user = user or click.prompt("Your user name, often your mail address", err=True)
-        server = server or click.prompt("The incoming (IMAP) server, such as imap.example.com", err=True)
+        user = user or click.prompt(said("dialogue.mailbox_user"), err=True)
+        server = server or click.prompt(said("dialogue.incoming_server"), err=True)
     elif not (server and user):
-        raise SettingsError("there is nobody to answer; pass --mail-server and --mail-user")
+        raise SettingsError(Wording("dialogue.nobody", options="--mail-server, --mail-user"))
     host, _, port = server.strip().partition(":")
     if port and not port.isdecimal():
         raise SettingsError(Wording("setup.bad_server", server=server))
@@ -39,13 +40,13 @@ def add_mailbox(path: Path, name: str, server: str | None, user: str | None, for
         # A new password must not turn a team to another folder.
         "folder": mailboxes[name].folder if name in mailboxes else "",
     }
-    password = save_secret(path, f"mailbox-{name}", typed_secret("Password"))
+    password = save_secret(path, f"mailbox-{name}", typed_secret(said("dialogue.password")))
     _save(path, password, lambda: save_mailbox(path, name, account, password))
 
 
 def add_database(path: Path, name: str, force: bool) -> None:
     require_free_name(path, name, () if force else _settings(path).databases)
-    typed = typed_secret("Its address, such as postgresql://reader:PASSWORD@db.example.com/shop")
+    typed = typed_secret(said("dialogue.database_address"))
     address = save_secret(path, f"database-{name}", typed)
     _save(path, address, lambda: save_database(path, name, address))
 
@@ -78,4 +79,4 @@ def _save(path: Path, secret: Secret, write: Callable[[], None]) -> None:
         if secret.file:
             secret.file.unlink()
         raise
-    click.echo(inert(f"Wrote {path}"))
+    click.echo(said("dialogue.wrote", path=path))

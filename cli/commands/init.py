@@ -10,7 +10,7 @@ from attrs import evolve
 
 from orkeon.cli.fault_events import Warn, with_events
 from orkeon.cli.progress import Progress
-from orkeon.cli.safe_text import inert
+from orkeon.cli.system_texts import said
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.texts import Wording
 from orkeon.runtime.events import EventStream
@@ -106,7 +106,9 @@ def command(
     choice = evolve(choice, headers=dict(header.partition("=")[::2] for header in headers))
     if api_key_stdin:
         typed = (
-            click.prompt("Key", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.read(20_000)
+            click.prompt(said("dialogue.key"), hide_input=True, err=True)
+            if sys.stdin.isatty()
+            else sys.stdin.read(20_000)
         )
         choice = evolve(choice, key=evolve(save_secret(path, choice.provider, typed), env=key.env))
     try:
@@ -116,13 +118,13 @@ def command(
             choice.key.file.unlink()
         raise
     if backup:
-        click.echo(inert(f"The former settings were not valid TOML. They are kept in {backup}"))
-    click.echo(inert(f"Wrote {path}"))
+        click.echo(said("dialogue.backup", path=backup))
+    click.echo(said("dialogue.wrote", path=path))
     if choice.provider == "local":
-        click.echo("The embedded model is small: a larger one, through any provider, gives better teams.")
+        click.echo(said("dialogue.small_model"))
     if not no_probe:
         _probe(choice)
-    click.echo('Next: `orkeon doctor` checks the set-up, and `orkeon forge "your need"` makes a team.')
+    click.echo(said("dialogue.after_model"))
 
 
 def _add_source(
@@ -148,7 +150,7 @@ def _add_source(
             try_source(path, f"mailbox:{mailbox}" if database is None else f"database:{database}")
         except OrkeonError as error:
             warn(error)
-    click.echo('Next: `orkeon forge "your need"` makes a team that reads it.')
+    click.echo(said("dialogue.after_source"))
 
 
 def _lacks_only_a_model(path: Path) -> bool:
@@ -166,32 +168,30 @@ def _interview(given: ModelSettings) -> ModelSettings:
         if sys.stdin.isatty():
             raise
         click.echo(err=True)
-        raise SettingsError(
-            "there is nobody to answer; pass --provider, as `orkeon init --help` shows"
-        ) from None
+        raise SettingsError(Wording("dialogue.nobody", options="--provider")) from None
 
 
 def _ask(given: ModelSettings) -> ModelSettings:
     names = {str(number): name for number, name in enumerate(PROVIDERS, 1)}
     for number, name in names.items():
-        click.echo(f"  {number}. {name:<10} {PROVIDERS[name].summary}", err=True)
+        click.echo(f"  {number}. {name:<10} {said(f'dialogue.provider_{name}')}", err=True)
     answers = click.Choice([*names, *PROVIDERS], case_sensitive=False)
-    answer = click.prompt("Provider", type=answers, show_choices=False, err=True)
+    answer = click.prompt(said("dialogue.provider"), type=answers, show_choices=False, err=True)
     provider = names.get(answer, answer)
     preset = PROVIDERS[provider]
     choice = ModelSettings().overridden(provider, given.base_url, given.name)
     while provider in ("ollama", "custom") and not choice.base_url:
         try:
             choice = choice.overridden(
-                None, click.prompt("Base URL", preset.base_url or None, err=True), None
+                None, click.prompt(said("dialogue.base_url"), preset.base_url or None, err=True), None
             )
         except SettingsError as error:
             click.echo(error.message, err=True)
-    name = choice.name or click.prompt("Model", preset.name or None, err=True).strip()
+    name = choice.name or click.prompt(said("dialogue.model"), preset.name or None, err=True).strip()
     variable = given.key.env
     if provider not in ("ollama", "local") and not given.key:
         usual = choice.with_defaults().key.env
-        question = "Name of the variable that holds the key" + ("" if usual else " (empty for no key)")
+        question = said("dialogue.key_variable" if usual else "dialogue.optional_key_variable")
         variable = click.prompt(question, usual, show_default=bool(usual), err=True).strip()
     return evolve(choice, name=name, key=Secret(variable, given.key.file))
 
@@ -214,14 +214,14 @@ def _probe(choice: ModelSettings) -> None:
         offered = connect(choice, EventStream(progress.show)).probe()
     except OrkeonError as error:
         progress.clear()
-        click.echo(inert(f"warning: {error.message}"), err=True)
+        click.echo(said("dialogue.warning", message=error.message), err=True)
         return
     finally:
         progress.clear()
     if choice.name in offered:
-        click.echo(inert(f"{choice.name} is available."))
+        click.echo(said("dialogue.available", name=choice.name))
     elif offered:
-        others = ", ".join(sorted(offered)[:8])
-        click.echo(inert(f"warning: the server does not list `{choice.name}`; it lists {others}"), err=True)
+        unlisted = Wording("dialogue.not_listed", name=choice.name, others=", ".join(sorted(offered)[:8]))
+        click.echo(said("dialogue.warning", message=unlisted), err=True)
     else:
-        click.echo("warning: the server lists no models; `orkeon doctor` will try this one", err=True)
+        click.echo(said("dialogue.warning", message=Wording("dialogue.none_listed")), err=True)

@@ -6,12 +6,6 @@ import click
 
 from orkeon.cli.fault_events import with_events
 
-_STANDINGS = {
-    "on": "The schedule is on.",
-    "off": "The schedule is off.",
-    "outdated": "The scheduler still has the team's former folder or time.",
-}
-
 
 @click.command("schedule", short_help="Turn a team's schedule on or off.")
 @click.argument("team", type=click.Path(file_okay=False, path_type=Path))
@@ -28,6 +22,7 @@ def command(team: Path, on: bool, off: bool, quiet: bool, **_: object) -> None:
     """
     from orkeon.cli.publish_view import schedule_lines
     from orkeon.cli.safe_text import inert
+    from orkeon.cli.system_texts import said
     from orkeon.driver.relocation import placement_of, relocate_schedule
     from orkeon.driver.scheduling import installed_jobs, standing, turn_off, turn_on
 
@@ -38,10 +33,10 @@ def command(team: Path, on: bool, off: bool, quiet: bool, **_: object) -> None:
         turn_off(placement)
     else:
         for path, backup in relocate_schedule(team).items():
-            click.echo(inert(f"{path} was written again; the former one is kept as {backup}"), err=True)
+            click.echo(said("dialogue.rewritten", path=path, backup=backup), err=True)
     if on:
         turn_on(placement)
     if not quiet:
         now = standing(placement, installed_jobs())
         commands = [] if off or now == "on" else schedule_lines(placement)
-        click.echo(inert("\n".join([_STANDINGS[now], *commands])))
+        click.echo(inert("\n".join([said(f"dialogue.schedule_{now}"), *commands])))

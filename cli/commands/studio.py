@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 import click
 
+from orkeon.cli.system_texts import said
 from orkeon.driver.extras import install_command
 from orkeon.grammar.errors import OrkeonError
 from orkeon.grammar.texts import Wording
@@ -27,5 +28,5 @@ def command(port: int, no_browser: bool) -> None:
 
     server = Server(port)
     click.echo(f"Orkeon Studio is at {server.address}")
-    click.echo("Keep this address to yourself. Ctrl-C stops Studio; sessions resume later.", err=True)
+    click.echo(said("dialogue.studio_private"), err=True)
     server.serve(open_browser=not no_browser)

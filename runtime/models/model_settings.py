@@ -17,20 +17,17 @@ KEY_VARIABLE = "ORKEON_API_KEY"
 
 @frozen
 class Preset:
-    summary: str
     base_url: str = ""
     name: str = ""
     api_key_env: str = ""
 
 
 PROVIDERS = {
-    "ollama": Preset("a model served by Ollama", "http://localhost:11434", "llama3.2"),
-    "openai": Preset("OpenAI's API", "https://api.openai.com/v1", "gpt-5.6-sol", "OPENAI_API_KEY"),
-    "anthropic": Preset(
-        "Anthropic's API", "https://api.anthropic.com", "claude-sonnet-5-5", "ANTHROPIC_API_KEY"
-    ),
-    "custom": Preset("any OpenAI-compatible server"),
-    "local": Preset("a small model run by Orkeon itself", name="HuggingFaceTB/SmolLM3-3B"),
+    "ollama": Preset("http://localhost:11434", "llama3.2"),
+    "openai": Preset("https://api.openai.com/v1", "gpt-5.6-sol", "OPENAI_API_KEY"),
+    "anthropic": Preset("https://api.anthropic.com", "claude-sonnet-5-5", "ANTHROPIC_API_KEY"),
+    "custom": Preset(),
+    "local": Preset(name="HuggingFaceTB/SmolLM3-3B"),
 }
 
 
