@@ -29,7 +29,7 @@ def stem(word: str) -> str:
 
 def root(word: str) -> str:
     """Shorter than its stem, so that "delivered" and "deliveries" read the same."""
-    return word if word.isdigit() else stem(word)[:_ROOT_LENGTH]
+    return word if word.isdigit() else stem(re.sub(r"(?<=\w{4})(?:ed|ing)$", "", word))[:_ROOT_LENGTH]
 
 
 def identifier(heading: str) -> str:

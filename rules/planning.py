@@ -1,4 +1,4 @@
-"""The rules of planning.toml, which the forge holds a planned query to."""
+"""The rules of planned_queries/, which the forge holds a planned query to."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,8 +12,8 @@ from orkeon.grammar.texts import Wording
 from orkeon.grammar.words import words
 from orkeon.rules.engine import evaluate
 from orkeon.rules.facts import Subject
-from orkeon.rules.mentions import Mentions
-from orkeon.rules.query_facts import brief_unexplained
+from orkeon.rules.mentions import Mentions, inflections
+from orkeon.rules.need_facts import brief_unexplained
 from orkeon.rules.rulebook import Rulebook, extend
 
 
@@ -29,8 +29,7 @@ def objections(
 
 def doubts(need: str, tables: Sequence[TableStep], sql: str, states: Sequence[str] = ()) -> tuple[str, ...]:
     """What only the user can settle about a query."""
-    lists = _rules().lists | {"known_word": _known_words(need), "state_column": tuple(states)}
-    book = evolve(_rules(), lists=lists)
+    book = evolve(_rules(), lists=_rules().lists | {"state_column": tuple(states)})
     return _found("warning", book, need, tables, sql)
 
 
@@ -43,7 +42,7 @@ def is_literal(need: str, tables: Sequence[TableStep]) -> bool:
 def _known_words(need: str) -> tuple[str, ...]:
     wording = Mentions(need)
     said = (phrase for listed in _rules().lists.values() for phrase in listed if wording.says(phrase))
-    return tuple(words(" ".join(said)))
+    return tuple(word for phrase in said for form in inflections(phrase) for word in words(form))
 
 
 def _found(
@@ -68,5 +67,5 @@ def phrases(name: str) -> tuple[str, ...]:
 
 @cache
 def _rules() -> Rulebook:
-    file = Path(__file__).with_suffix(".toml")
-    return extend(Rulebook(), {file.name: file.read_text("utf-8")})
+    files = sorted(Path(__file__).with_name("planned_queries").glob("*.toml"))
+    return extend(Rulebook(), {file.name: file.read_text("utf-8") for file in files})

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal, InvalidOperation
+from itertools import product
 from typing import TypeVar
 
 from sqlglot import exp, parse_one
@@ -33,7 +34,16 @@ _OPERATIONS: dict[str, tuple[type[exp.Expr], ...]] = {
     "bound on groups": (exp.Having,),
     "window": (exp.Window,),
     "offset": (exp.Offset,),
+    "inequality": (exp.NEQ, exp.NullSafeNEQ, exp.Except),
+    "distinct": (exp.Distinct,),
+    "subquery": (exp.Subquery, exp.CTE),
+    "minimum": (exp.Min,),
+    "maximum": (exp.Max,),
 }
+_SIGNS: dict[type[exp.Expr], tuple[str, ...]] = {
+    exp.GT: (">",), exp.GTE: (">=",), exp.LT: ("<",), exp.LTE: ("<=",), exp.Between: (">=", "<="),
+    exp.EQ: ("=",),
+}  # fmt: skip
 _PERIODS = {"month": "%m", "week": "%W", "quarter": "quarter", "year": "%Y"}
 _FORMATTING = (
     exp.Round,
@@ -62,6 +72,20 @@ class QueryTraits:
                 yield f"per {period}"
         if len(self.texts()) == 1:
             yield "one value"
+        if any(limit.expression.name == "1" for limit in self._all(exp.Limit)):
+            yield "limit 1"
+        if self._all(exp.Between) or self._holds_between():
+            yield "between"
+        if self.dates():
+            yield "a day"
+        if tree.is_star:
+            yield "all columns"
+        for shift in self._all(exp.Add, exp.Sub, exp.DateAdd, exp.DateSub):
+            if shift.this.find(exp.CurrentDate) and not shift.expression.find(exp.Column):
+                is_back = isinstance(shift, exp.Sub | exp.DateSub) or "-" in shift.expression.sql()
+                yield "days back" if is_back else "days ahead"
+        if self.multiplied_columns():
+            yield "product"
         if 0 in self.numbers():
             yield "zero"
         if grouping:
@@ -83,23 +107,40 @@ class QueryTraits:
         }
 
     def grouped_columns(self) -> set[str]:
-        return {name for key in self._groups() for name in _columns(key)}
+        return {name for key in self._groups() for name in columns_in(key)}
 
     def filtered_columns(self) -> set[str]:
         tests = self._all(exp.Predicate)
-        return {name for test in tests if not test.find_ancestor(exp.Join) for name in _columns(test)}
+        return {name for test in tests if not test.find_ancestor(exp.Join) for name in columns_in(test)}
 
     def columns_tested_for_a_value(self) -> set[str]:
         """As in `status = 'Paid'`, where `NOT EXISTS` only matches one column with another."""
         texts = (value for value in self._constants() if value.is_string)
         tests = filter(None, (value.find_ancestor(exp.Predicate, exp.Case) for value in texts))
-        return {name for test in tests for name in _columns(test)}
+        return {name for test in tests for name in columns_in(test)}
 
     def ordered_columns(self) -> set[str]:
-        return {name for order in self._all(exp.Order) for name in _columns(self._resolved(order))}
+        return {name for order in self._all(exp.Order) for name in columns_in(self._resolved(order))}
 
-    def aggregated_columns(self) -> set[str]:
-        return {name for call in self._all(exp.AggFunc) for name in _columns(call)}
+    def aggregated_columns(self, *operations: str) -> set[str]:
+        kinds = [kind for name in operations for kind in _OPERATIONS[name]] or [exp.AggFunc]
+        return {name for call in self._all(*kinds) for name in columns_in(call)}
+
+    def multiplied_columns(self) -> set[str]:
+        factors = map(columns_in, self._all(exp.Mul))
+        return {name for names in factors if len(names) > 1 for name in names}
+
+    def paired_columns(self) -> Iterator[tuple[str, str]]:
+        for node in self._all(exp.GT, exp.GTE, exp.LT, exp.LTE, exp.EQ, exp.NEQ, exp.Sub, exp.DateDiff):
+            left, right = columns_in(node.this), columns_in(node.expression)
+            for one, other in product(left - right, right - left):
+                yield from ((one, other), (other, one))
+
+    def tested_numbers(self) -> list[Decimal]:
+        """Once for each use in the conditions of the query itself."""
+        clauses = filter(None, map(self._tree.args.get, ("where", "having")))
+        values = (value for clause in clauses for value in clause.find_all(exp.Literal))
+        return [number for value in values if not day_in(value) for number in _numbers(value)]
 
     def aggregated_alone(self, operation: str) -> set[str]:
         calls = self._all(_OPERATIONS[operation][0])
@@ -125,9 +166,18 @@ class QueryTraits:
                 elif isinstance(limit, exp.Column | exp.Literal) and not test.find(exp.Select):
                     yield side, limit.name.lower()
 
+    def signs(self) -> Iterator[tuple[str, str]]:
+        for kind, signs in _SIGNS.items():
+            yield from product((name for test in self._all(kind) for name in columns_in(test.this)), signs)
+
     def labels(self) -> Iterator[tuple[str, bool]]:
         """Each name given to a computed column, and whether it divides."""
         return ((alias.alias, bool(alias.find(exp.Div))) for alias in self._all(exp.Alias))
+
+    def _holds_between(self) -> bool:
+        lows, highs = ([test.right for test in self._all(kind)] for kind in (exp.GTE, exp.LTE))
+        pairs = [(low, high) for low, high in product(lows, highs) if low.is_number and high.is_number]
+        return any(low.to_py() < high.to_py() for low, high in pairs)
 
     def _all(self, *kinds: type[Node]) -> list[Node]:
         return [node for node in self._nodes if isinstance(node, kinds)]
@@ -148,7 +198,7 @@ class QueryTraits:
                 keys += [shown for shown in select.expressions if not _aggregates(shown)]
             # A subquery that takes an extreme among the rows like the outer one groups by what they share.
             if select.parent_select and select.find(exp.Min, exp.Max) and (where := select.args.get("where")):
-                keys += [test for test in where.find_all(exp.EQ) if len(_columns(test)) == 1]
+                keys += [test for test in where.find_all(exp.EQ) if len(columns_in(test)) == 1]
         return [self._resolved(key) for key in keys]
 
     def _resolved(self, key: exp.Expr) -> exp.Expr:
@@ -159,12 +209,12 @@ class QueryTraits:
         meant = [
             item.this.copy()
             for item in shown
-            if isinstance(item, exp.Alias) and item.alias.lower() in _columns(key)
+            if isinstance(item, exp.Alias) and item.alias.lower() in columns_in(key)
         ]
         return exp.Tuple(expressions=[key.copy(), *meant])
 
 
-def _columns(node: exp.Expr) -> set[str]:
+def columns_in(node: exp.Expr) -> set[str]:
     return {column.name.lower() for column in node.find_all(exp.Column)}
 
 

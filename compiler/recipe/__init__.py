@@ -35,7 +35,7 @@ def recipe(
         case EachStep():
             return _each(step, language, counts.get("rows"), labels)
         case ReportStep():
-            return _report(step, columns, language, labels)
+            return _report(step, columns, language, _with_result(labels, crew, language))
 
 
 def counting_queries(step: QueryStep, columns: Columns) -> dict[str, str]:
@@ -84,6 +84,12 @@ def _each(step: EachStep, language: str, rows: int | None, labels: Mapping[str, 
         language, "recipe.each_many" if step.many else "recipe.each_one", fields=listed(fields, language)
     )
     return say(language, "recipe.each", source=source, task=task), with_count(filling, rows, language)
+
+
+def _with_result(labels: Mapping[str, str], crew: Crew | None, language: str) -> Mapping[str, str]:
+    """The key of a crew's only query tells its reader nothing."""
+    queries = [step.key for step in (crew.steps if crew else ()) if isinstance(step, QueryStep)]
+    return {**labels, queries[0]: say(language, "recipe.query_result")} if len(queries) == 1 else labels
 
 
 def _report(step: ReportStep, columns: Columns, language: str, labels: Mapping[str, str]) -> tuple[str, ...]:

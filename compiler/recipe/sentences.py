@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from sqlglot import exp
 
-from orkeon.compiler.recipe.display_names import count_text, rows_text, with_count
+from orkeon.compiler.recipe.display_names import count_text, heading_of, rows_text, with_count
 from orkeon.compiler.recipe.query_parts import (
     bare,
     conjuncts,
@@ -39,6 +39,25 @@ def query_sentences(
         terms.say("working_out", stage=terms.stage(s.query), how=" ".join(s.sentences())) for s in earlier
     ]
     return (*steps, *last.sentences())
+
+
+def query_title(sql: str, columns: Mapping[str, Sequence[Column]], language: str) -> str:
+    """What a plain query gives, as a heading. Empty if that takes more than a line."""
+    query = analyse(sql, columns).tree
+    if not isinstance(query, exp.Select) or not _has_wording(query) or query.args.get("qualify"):
+        return ""
+    terms, origins = Terms(query, columns, language, {}), sources(query)
+    if len(terms.stages) > 1 or not origins:
+        return ""
+    figures = [terms.heading(output) for output in query.expressions if aggregates(output)]
+    title = terms.listed(figures) if figures else heading_of(Column(origins[0].alias_or_name))
+    if figures and (keys := [terms.heading(one) for one in query.expressions if not aggregates(one)]):
+        title = terms.say("title_groups", title=title, keys=terms.listed(keys))
+    if tests := [*conjuncts(query.args.get("where")), *conjuncts(query.args.get("having"))]:
+        title = terms.say("title_where", title=title, condition=terms.all_of(tests))
+    if limit := query.args.get("limit"):
+        title = terms.say("title_first", title=title, number=terms.value(limit.expression))
+    return title
 
 
 def _has_wording(query: exp.Expr) -> bool:

@@ -9,7 +9,8 @@ from orkeon.forge.answer_schemas import choice, record, text
 from orkeon.forge.planning.input_tables import Input, free_key
 from orkeon.forge.planning.plan import Plan, PlanRequest
 from orkeon.forge.planning.planned_report import report
-from orkeon.forge.planning.queries.deriving import Deriver
+from orkeon.forge.planning.queries.candidates import Proposer
+from orkeon.forge.planning.queries.deriving import write
 from orkeon.forge.planning.queries.table_summaries import Shapes
 from orkeon.forge.planning.table_plans import section_for, with_reports_refined
 from orkeon.grammar.ir import Agent, Column, ColumnType, Crew, EachStep, QueryStep, Section, Step
@@ -133,7 +134,7 @@ def _figures(request: PlanRequest, crew: Crew) -> list[Step]:
     if not is_grouped and not speaks_of(need, "count_word", "sum_word", "average_word", "reckoning_word"):
         return []
     shapes = Shapes({each.key: Table(each.key, columns, ())}, request.need)
-    sql = Deriver(shapes, request.model, request.brief.language, request.today).write()
+    sql = write(Proposer(shapes, request.model, request.brief.language, request.today))
     return [QueryStep(_key("figures", crew.steps), sql)] if sql else []
 
 

@@ -1,19 +1,22 @@
 """The file that a plan delivers, and the report that fills it."""
 
+import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from attrs import evolve
 
 from orkeon.compiler.backends.placement import slugify
+from orkeon.forge.known_words import spellings
 from orkeon.forge.planning.plan import PlanRequest
 from orkeon.forge.stages.interview.parts import FORMATS, named_formats
 from orkeon.grammar.ir import Column, ReportStep, Section
 from orkeon.grammar.paths import OUTPUT
 from orkeon.grammar.phrases.criteria import json_keys
+from orkeon.grammar.words import words
 from orkeon.rules.catalogue import suffix
-from orkeon.rules.mentions import Mentions
-from orkeon.rules.planning import speaks_of
+from orkeon.rules.mentions import BLANK, EVERYDAY_WORDS, Mentions
+from orkeon.rules.planning import phrases, speaks_of
 
 _WITH_CHARTS = (".html", ".xlsx", ".docx")
 _LONGEST_TITLE = 120
@@ -32,10 +35,33 @@ def result_path(request: PlanRequest) -> str:
 
 
 def report(request: PlanRequest, sections: Sequence[Section]) -> ReportStep:
-    title = " ".join(request.work.split()).strip(" .,")
-    title = title[:1].upper() + title[1:] if len(title) <= _LONGEST_TITLE else ""
-    step = ReportStep("result", (), (result_path(request),), title, request.brief.language)
+    step = ReportStep("result", (), (result_path(request),), _title(request.work), request.brief.language)
     return with_sections(step, sections)
+
+
+def _title(work: str) -> str:
+    """What is asked for, without the asking: "Show me the late orders" gives "Late orders"."""
+    orders = sorted(phrases("request_word"), key=len, reverse=True)
+    asking = "|".join(phrase.replace(" ", "[ -]") for phrase in orders)
+    title = " ".join(work.split()).strip(" .,")
+    title = re.sub(rf"(?i)^(?:please )?(?:{asking}) (?:(?:the|les|le|la) |l['’])?", "", title)
+    return title[:1].upper() + title[1:] if len(title) <= _LONGEST_TITLE else ""
+
+
+def retitled(step: ReportStep, request: PlanRequest, before: str, after: str) -> ReportStep:
+    """The need's words no longer describe a query that was changed. A title of the user's own stays."""
+    return evolve(step, title=after) if after and step.title in (_title(request.work), before) else step
+
+
+def is_about_layout(change: str, columns: Sequence[str]) -> bool:
+    """Whether it asks for a format, a total or a chart, and for nothing that a query does."""
+    lists = ("plain_word", "request_word", "total_word", "chart_word", "line_word", "bar_word", "layout_word")
+    formats = (phrase for name in FORMATS for phrase in spellings(name))
+    totalled = [word for name in columns for word in words(name) if speaks_of(Mentions(change), "total_word")]
+    rest = Mentions(change).without(
+        [*formats, *totalled, *(phrase for name in lists for phrase in phrases(name))]
+    )
+    return not speaks_of(rest, "negative_word") and set(words(rest.text)) <= {*EVERYDAY_WORDS, BLANK}
 
 
 def with_sections(step: ReportStep, sections: Sequence[Section]) -> ReportStep:
@@ -56,11 +82,13 @@ def in_format(step: ReportStep, wish: str) -> ReportStep:
     )
 
 
-def dressed(section: Section, columns: Sequence[Column], summable: Sequence[str], wish: str) -> Section:
+def dressed(
+    section: Section, columns: Sequence[Column], summable: Sequence[str], wish: str, totalling: Sequence[str]
+) -> Section:
     """With the total and the chart that these words ask for, and without those that it can no longer have."""
     asked, names = Mentions(wish), [column.name for column in columns]
     totals = tuple(name for name in section.totals if name in names)
-    if speaks_of(asked, "total_word"):
+    if speaks_of(asked, *totalling):
         totals = tuple(summable)
     chart = section.chart
     if speaks_of(asked, "chart_word"):

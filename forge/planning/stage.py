@@ -16,7 +16,7 @@ from orkeon.forge.session.folder import BLUEPRINT, FEEDBACK, program_files
 from orkeon.forge.session.machine import Trigger
 from orkeon.forge.stage_context import ForgeContext
 from orkeon.forge.stages.interview.goal import job_of, result_name, work_of
-from orkeon.forge.vouching import vouching
+from orkeon.forge.vouching import voucher_for, vouching
 from orkeon.grammar.errors import Exit, OrkeonError
 from orkeon.grammar.ir import Crew, EachStep, Program, QueryStep, ReportStep
 from orkeon.grammar.phrases.criteria import json_keys
@@ -59,7 +59,7 @@ def _planned(forge: ForgeContext, earlier: Crew | None, stored: dict[str, Any]) 
     if earlier is None or "errors" in stored:
         return _new_plan(request, menu, stored.get("errors", ()))
     feedback = Feedback(stored["findings"], stored["unmet"], stored.get("advice", ()), stored["remark"])
-    return _refined(request, earlier, menu, feedback)
+    return _refined(request, earlier, menu, feedback, voucher_for(session, earlier) is not None)
 
 
 def _new_plan(request: PlanRequest, menu: Menu, errors: tuple[str, ...]) -> Plan:
@@ -79,7 +79,7 @@ def _new_plan(request: PlanRequest, menu: Menu, errors: tuple[str, ...]) -> Plan
     return plan_prose(request.changed(errors), menu)
 
 
-def _refined(request: PlanRequest, crew: Crew, menu: Menu, feedback: Feedback) -> Plan:
+def _refined(request: PlanRequest, crew: Crew, menu: Menu, feedback: Feedback, was_vouched: bool) -> Plan:
     if crew.tasks:
         if amended := refine_tasks(request, crew, menu, feedback):
             return Plan(amended)
@@ -90,4 +90,4 @@ def _refined(request: PlanRequest, crew: Crew, menu: Menu, feedback: Feedback) -
     shows_query = any(isinstance(step, QueryStep) and step.key in shown for step in crew.steps)
     if any(isinstance(step, EachStep) for step in crew.steps) and not shows_query:
         return refine_items(request, crew)
-    return refine_query(request, crew)
+    return refine_query(request, crew, was_vouched)

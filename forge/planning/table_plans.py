@@ -5,24 +5,39 @@ from collections.abc import Sequence
 from attrs import evolve
 from sqlglot import exp
 
+from orkeon.compiler.recipe.sentences import query_title
 from orkeon.forge.planning.input_tables import Input, free_key, read_inputs
 from orkeon.forge.planning.plan import Plan, PlanRequest
-from orkeon.forge.planning.planned_report import dressed, in_format, report, with_sections
+from orkeon.forge.planning.planned_report import (
+    dressed,
+    in_format,
+    is_about_layout,
+    report,
+    retitled,
+    with_sections,
+)
 from orkeon.forge.planning.queries.balance import balance_in
-from orkeon.forge.planning.queries.deriving import Derived, Deriver
+from orkeon.forge.planning.queries.candidates import Derived, Proposer
+from orkeon.forge.planning.queries.deriving import derive
+from orkeon.forge.planning.queries.revising import revise
 from orkeon.forge.planning.queries.table_summaries import Shapes
-from orkeon.grammar.ir import Crew, QueryStep, ReportStep, Section, Step, TableStep
+from orkeon.grammar.ir import Crew, EachStep, QueryStep, ReportStep, Section, Step, TableStep
 from orkeon.grammar.sql import analyse
 from orkeon.grammar.steps import columns_of, inputs_of
-from orkeon.grammar.texts import Wording, translated
+from orkeon.grammar.texts import Wording, joined, translated
+from orkeon.grammar.units import is_currency
 from orkeon.rules.mentions import Mentions
+from orkeon.rules.need_facts import is_reference
 from orkeon.rules.planning import speaks_of
 from orkeon.rules.query_traits import QueryTraits
+from orkeon.runtime.data.query import run_query
 from orkeon.runtime.data.values import Table
 from orkeon.runtime.grading.verdict import Voucher
 from orkeon.runtime.steps.job import Job
 from orkeon.runtime.steps.table.changed import what_changed
 from orkeon.runtime.tools.policy import Policy
+
+_MOST_REASONS = 3
 
 
 def plan_query(request: PlanRequest, inputs: Sequence[Input]) -> Plan:
@@ -43,7 +58,7 @@ def plan_changes(request: PlanRequest, inputs: Sequence[Input]) -> Plan:
         need, "rise_word", "fall_word", "only_word", "count_word", "sum_word", "average_word", "strict_word"
     )
     values = (value for item in inputs for column in item.table.columns for value in column.values)
-    if need.numbers or need.months or is_narrower or any(map(need.names, values)):
+    if need.numbers or need.months or is_narrower or any(map(need.names_value, values)):
         return plan_query(request, watched)
     sections = [Section(item.step.key, item.table.name if inputs[1:] else "") for item in watched]
     steps: tuple[Step, ...] = (*(item.step for item in watched), report(request, sections))
@@ -52,10 +67,10 @@ def plan_changes(request: PlanRequest, inputs: Sequence[Input]) -> Plan:
 
 def query_steps(request: PlanRequest, inputs: Sequence[Input]) -> tuple[tuple[Step, ...], Derived]:
     """The tables that the derived query reads, any balance that it takes from them, and then the query."""
-    deriver = _deriver(request, inputs)
-    if balance := balance_in(deriver.shapes, request.brief.language, request.today):
-        deriver = evolve(deriver, shapes=balance.within(deriver.shapes))
-    derived = deriver.derive()
+    shapes = Shapes({item.step.key: _given(item, request) for item in inputs}, request.need)
+    if balance := balance_in(shapes, request.brief.language, request.today):
+        shapes = balance.within(shapes)
+    derived = derive(_proposer(shapes, request))
     queries = [QueryStep(free_key("answer", [item.step.key for item in inputs]), derived.sql)]
     if balance and balance.is_used_by(derived.sql):
         queries = [balance.step, evolve(queries[0], sql=balance.read_by(derived.sql))]
@@ -66,25 +81,29 @@ def query_steps(request: PlanRequest, inputs: Sequence[Input]) -> tuple[tuple[St
     return (*(_under_contract(item, derived.sql) for item in used), *queries), derived
 
 
-def refine_query(request: PlanRequest, crew: Crew) -> Plan:
+def refine_query(request: PlanRequest, crew: Crew, was_vouched: bool) -> Plan:
     """Change the last query where it stands, or give one to a crew that has none."""
+    change = "; ".join(request.changes)
     queries = [step for step in crew.steps if isinstance(step, QueryStep)]
-    tables = [step for step in crew.steps if isinstance(step, TableStep)]
-    inputs = read_inputs(tables, request.survey)
+    relaid = with_reports_refined(crew, change)
+    known = columns_of(crew)
+    amounts = [column.name for own in known.values() for column in own if column.type != "text"]
+    if relaid != crew and (not queries or is_about_layout(change, amounts)):
+        return Plan(relaid)
+    inputs = read_inputs([step for step in crew.steps if isinstance(step, TableStep)], request.survey)
     if not queries:
-        return _refined_digest(request, crew, inputs)
-    change, query = "; ".join(request.changes), queries[-1]
-    derived = _deriver(request, inputs, crew).amend(query.sql, change)
+        return plan_query(request, inputs)
+    query = queries[-1]
+    shapes = Shapes(_tables_before(query, crew, inputs, request), change, earlier=query.sql)
+    derived = revise(_proposer(shapes, request), was_vouched)
     replaced: dict[str, Step] = {item.step.key: _under_contract(item, derived.sql) for item in inputs}
     replaced[query.key] = evolve(query, sql=derived.sql)
+    if derived.sql != query.sql:
+        titles = [query_title(sql, known, request.brief.language) for sql in (query.sql, derived.sql)]
+        reports = (step for step in crew.steps if isinstance(step, ReportStep))
+        replaced |= {step.key: retitled(step, request, *titles) for step in reports}
     crew = evolve(crew, steps=tuple(replaced.get(step.key, step) for step in crew.steps))
     return Plan(with_reports_refined(crew, change), voucher_of(derived, request))
-
-
-def _refined_digest(request: PlanRequest, crew: Crew, inputs: Sequence[Input]) -> Plan:
-    """A change of format or layout leaves it as it is. Any other takes a query."""
-    relaid = with_reports_refined(crew, "; ".join(request.changes))
-    return Plan(relaid) if relaid != crew else plan_query(request, inputs)
 
 
 def with_reports_refined(crew: Crew, wish: str) -> Crew:
@@ -101,8 +120,13 @@ def section_for(section: Section, crew: Crew, wish: str) -> Section:
     known = columns_of(crew)
     if not (columns := known.get(section.step)):
         return section
-    numbers = {column.name: column for column in columns if column.type in ("integer", "decimal")}
-    summable = [name for name, column in numbers.items() if column.type == "decimal" and column.unit != "%"]
+    keys = [name for step in crew.steps if isinstance(step, TableStep) for name in step.row_key]
+    measures = [one for one in columns if one.type in ("integer", "decimal") and not is_reference(one, keys)]
+    numbers = {column.name: column for column in measures if column.unit != "%"}
+    amounts = [
+        name for name, column in numbers.items() if column.type == "decimal" or is_currency(column.unit)
+    ]
+    summable = amounts or list(numbers)
     query = next(
         (step for step in crew.steps if isinstance(step, QueryStep) and step.key == section.step), None
     )
@@ -118,30 +142,39 @@ def section_for(section: Section, crew: Crew, wish: str) -> Section:
             for column, adds in zip(columns, adding, strict=True)
             if adds and tree.args.get("group")
         ]
-    elif named := [name for name in numbers if Mentions(wish).names(name)]:
-        summable = named
-    return dressed(section, columns, summable, wish)
+        return dressed(section, columns, summable, wish, ("total_word",))
+    named = [name for name in numbers if Mentions(wish).names(name)]
+    # Of a list, "how much" asks for its total too.
+    return dressed(section, columns, named or summable, wish, ("total_word", "sum_word"))
 
 
 def voucher_of(derived: Derived, request: PlanRequest) -> Voucher | None:
     if derived.is_vouched:
         return Voucher("check", translated(Wording("planning.derivations_agree"), request.brief.language))
-    for reason in derived.objections:
-        request.warn(Wording("planning.objection", reason=reason))
-    if not derived.objections:
+    if reasons := derived.objections[:_MOST_REASONS]:
+        request.warn(Wording("planning.objection", reason=joined(reasons)))
+    else:
         request.warn(Wording("planning.derivations_differ"))
     return None
 
 
-def _deriver(request: PlanRequest, inputs: Sequence[Input], crew: Crew | None = None) -> Deriver:
-    tables = {item.step.key: _given(item, request) for item in inputs}
-    # The last query of a crew may also read what earlier steps give, which only a run would fill.
-    others = {key: Table(key, columns, ()) for key, columns in (columns_of(crew) if crew else {}).items()}
-    read = [
-        key for step in (crew.steps if crew else ()) if isinstance(step, QueryStep) for key in inputs_of(step)
-    ]
-    tables = {key: table for key, table in others.items() if key in read} | tables
-    return Deriver(Shapes(tables, request.need), request.model, request.brief.language, request.today)
+def _proposer(shapes: Shapes, request: PlanRequest) -> Proposer:
+    return Proposer(shapes, request.model, request.brief.language, request.today)
+
+
+def _tables_before(
+    last: QueryStep, crew: Crew, inputs: Sequence[Input], request: PlanRequest
+) -> dict[str, Table]:
+    """What the query may read. An agent's answers have no rows until a run."""
+    tables, known = {item.step.key: _given(item, request) for item in inputs}, columns_of(crew)
+    for step in crew.steps:
+        if isinstance(step, EachStep):
+            tables[step.key] = Table(step.key, known[step.key], ())
+        elif isinstance(step, QueryStep) and step != last and tables.keys() >= set(inputs_of(step)):
+            tables[step.key] = run_query(step.sql, tables, request.today, step.key)
+    # Shown a table beside a later step that holds its rows, a small model mixes them up.
+    read = {key for step in crew.steps if step != last for key in inputs_of(step)} - set(inputs_of(last))
+    return {key: table for key, table in tables.items() if key not in read}
 
 
 def _given(item: Input, request: PlanRequest) -> Table:

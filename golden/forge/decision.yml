@@ -21,7 +21,7 @@ terminal: |2
   Plan
     Reads invoices.csv.
     Runs the query `SELECT client, amount FROM invoices WHERE status = 'Paid' ORDER BY amount`.
-    The report shows “paid”.
+    The report shows the query's result.
     It is saved as result.md.
 
 
@@ -29,7 +29,7 @@ terminal: |2
     Reads invoices.csv: 3 rows.
     invoices.csv: 3 rows, 2 where Status is Paid, lowest Amount first.
     Shows Client and Amount.
-    The report shows “paid”.
+    The report shows the query's result.
     It is saved as result.md.
 
   Deliverable .orkeon/forge/what-was-paid/runs/1/output/result.md

@@ -63,34 +63,34 @@ prompts: |
 
   Criterion: Easy to read
   -----
-  <input-02907bcd>
+  <input-1e5b96b8>
   need
   List the unpaid invoices, oldest first, with the total owed
-  </input-02907bcd>
+  </input-1e5b96b8>
 
-  <input-02907bcd>
+  <input-1e5b96b8>
   table invoices
   3 rows
   Invoice: text
   Issued: date
   Amount: decimal
   Status: text
-  </input-02907bcd>
+  </input-1e5b96b8>
 
-  <input-02907bcd>
+  <input-1e5b96b8>
   table unpaid
   2 rows
   Invoice: text
   Issued: date
   Amount: decimal
-  </input-02907bcd>
+  </input-1e5b96b8>
 
-  <text-02907bcd>
+  <text-1e5b96b8>
   Reads invoices.csv: 3 rows.
   invoices.csv: 3 rows, 2 where Status is Unpaid, oldest Issued first.
   Shows Invoice, Issued and Amount.
-  The report shows “unpaid”.
+  The report shows the query's result.
   It is saved as result.md.
-  </text-02907bcd>
+  </text-1e5b96b8>
 
   Criterion: These steps work out exactly what the need asks for: the same rows, the same figures and the same order

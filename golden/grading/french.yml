@@ -38,32 +38,32 @@ prompts: |
   - "quote": the one passage that decides, of 20 words at most, copied exactly from the text. For "met", a passage that shows it. For "unmet", a passage that breaks the criterion. Leave it empty when the point is that something is absent.
   - "answer": "met" only if every part of the criterion holds, for every item that it covers. "unmet" if any part fails, even for one item. "unsure" if deciding takes something that you are not shown, such as a file, a fact or what the author did.
   -----
-  <input-05538cbb>
+  <input-9e2eac20>
   need
   Liste les factures en retard
-  </input-05538cbb>
+  </input-9e2eac20>
 
-  <input-05538cbb>
+  <input-9e2eac20>
   table factures
   3 rows
   Facture: text
   Montant: decimal
   Statut: text
-  </input-05538cbb>
+  </input-9e2eac20>
 
-  <input-05538cbb>
+  <input-9e2eac20>
   table retards
   2 rows
   Facture: text
   Montant: decimal
-  </input-05538cbb>
+  </input-9e2eac20>
 
-  <text-05538cbb>
+  <text-9e2eac20>
   Lit factures.csv : 3 lignes.
   factures.csv : 3 lignes, dont 2 où Statut est « en retard », par Facture.
   Affiche Facture et Montant.
-  Le rapport présente « retards ».
+  Le rapport présente le résultat du calcul.
   Il est enregistré dans resultat.md.
-  </text-05538cbb>
+  </text-9e2eac20>
 
   Criterion: These steps work out exactly what the need asks for: the same rows, the same figures and the same order

@@ -22,10 +22,11 @@ def ask_json(
     schema: JsonSchema,
     max_tokens: int = 512,
     temperature: float = 0.0,
+    repairs: int = REPAIRS,
 ) -> Any:
     question = tuple(messages)
     repair: tuple[Message, ...] = ()
-    for _ in range(1 + REPAIRS):
+    for _ in range(1 + repairs):
         reply = model.complete(Request(question + repair, schema, (), max_tokens, temperature))
         value, faults = _read(reply, schema)
         if not faults:
@@ -34,7 +35,7 @@ def ask_json(
             max_tokens *= 2
         advice = prompt(__package__, "repair", faults=faults, schema=json.dumps(schema, ensure_ascii=False))
         repair = (Message("assistant", reply.text[:2000].strip() or "(nothing)"), Message("user", advice))
-    raise BadReply(Wording("models.no_json", name=model.info.name, count=1 + REPAIRS, faults=faults))
+    raise BadReply(Wording("models.no_json", name=model.info.name, count=1 + repairs, faults=faults))
 
 
 def with_schema_in_prompt(request: Request) -> Request:

@@ -91,6 +91,89 @@ REVENUE = "SUM(quantity * unit_price)"
             "region, COUNT(*) n FROM sales GROUP BY 1 ORDER BY n DESC",
             "the most",
         ),
+        (
+            "Sales per region",
+            "region, COUNT(*) n FROM sales GROUP BY 1",
+            "region, COUNT(*) n FROM sales GROUP BY 1 ORDER BY n LIMIT 1",
+            "only its first rows",
+        ),
+        ("Largest first", "* FROM sales ORDER BY quantity DESC", "* FROM sales ORDER BY day DESC", "largest"),
+        (
+            "Du plus ancien au plus récent",
+            "* FROM sales ORDER BY day",
+            "* FROM sales ORDER BY day DESC",
+            "plus ancien",
+        ),
+        (
+            "The 3 best regions",
+            f"region, {REVENUE} n FROM sales GROUP BY 1 ORDER BY n DESC LIMIT 3",
+            "* FROM sales ORDER BY quantity DESC LIMIT 3",
+            "single rows",
+        ),
+        (
+            "Under 10",
+            "* FROM sales WHERE quantity < 10",
+            "* FROM sales WHERE quantity < 10 AND unit_price < 10",
+            "once",
+        ),
+        (
+            "Between 10 and 20",
+            "* FROM sales WHERE quantity BETWEEN 10 AND 20",
+            "* FROM sales WHERE quantity > 10 AND quantity < 20",
+            "between",
+        ),
+        (
+            "Last year's",
+            "* FROM sales WHERE year(day) = year(CURRENT_DATE) - 1",
+            "* FROM sales WHERE year(day) = year(CURRENT_DATE)",
+            "another period",
+        ),
+        (
+            "The next 5 days",
+            "* FROM sales WHERE day BETWEEN CURRENT_DATE AND CURRENT_DATE + 5",
+            "* FROM sales WHERE day > CURRENT_DATE - 5",
+            "another period",
+        ),
+        ("Revenue", f"{REVENUE} FROM sales", "SUM(quantity) FROM sales", "without its price"),
+        (
+            "Regions with over 5 sales",
+            "region FROM sales GROUP BY 1 HAVING COUNT(*) > 5",
+            "region FROM sales GROUP BY 1 HAVING SUM(quantity) > 5",
+            "over",
+        ),
+        ("Whatever the quantity", "* FROM sales", "* FROM sales WHERE quantity > 0", "does not matter"),
+        (
+            "Since 3 May",
+            "* FROM sales WHERE day >= '2026-05-03'",
+            "* FROM sales WHERE day > '2026-05-03'",
+            "since",
+        ),
+        (
+            "Oldest at the top, and what they add up to",
+            "* FROM sales ORDER BY day",
+            "* FROM sales",
+            "at the top",
+        ),
+        (
+            "Les sales, les plus anciennes d'abord",
+            "* FROM sales ORDER BY day",
+            "* FROM sales ORDER BY day DESC",
+            "plus ancienne",
+        ),
+        (
+            "Par quantity décroissante",
+            "* FROM sales ORDER BY quantity DESC",
+            "* FROM sales ORDER BY quantity",
+            "decroissant",
+        ),
+        ("Sales sorted by day", "* FROM sales ORDER BY day", "* FROM sales ORDER BY ref", "another"),
+        ("How many sales in total?", "COUNT(*) FROM sales", "SUM(quantity) FROM sales", "how many"),
+        (
+            "No more than 5",
+            "* FROM sales WHERE quantity <= 5",
+            "* FROM sales WHERE quantity > 5",
+            "no more than",
+        ),
         ("Big sales", "* FROM sales", "COUNT(*) FROM sales", "only counts"),
         (
             "Sales. Leave out the cancelled ones",
@@ -140,10 +223,39 @@ def test_an_empty_result_is_suspect():
 
 
 @pytest.mark.parametrize(
-    ("need", "count"), [("The new sales", 1), ("The urgent sales", 1), ("The shipped sales", 0)]
+    ("need", "word"),
+    [
+        ("The new sales, oldest first", "new"),
+        ("The urgent sales, oldest first", "urgent"),
+        ("Sales at weekends, oldest first", "weekends"),
+        ("Sales in Q3, oldest first", "q3"),
+        ("Sales and their margin, oldest first", "margin"),
+        ("Sales since Easter, oldest first", "since"),
+        ("Les ventes avant livraison, les plus anciennes d'abord", "avant"),
+    ],
 )
-def test_a_word_that_the_data_does_not_explain_is_left_to_the_user(need, count):
-    assert len(doubts(need, [SALES], "SELECT * FROM sales ORDER BY day")) == count
+def test_a_word_that_the_query_does_not_account_for_is_left_to_the_user(need, word):
+    sql = "SELECT * FROM sales ORDER BY day"
+    assert doubts("List the sales, oldest first", [SALES], sql) == ()
+    assert any(f"`{word}`" in reason for reason in doubts(need, [SALES], sql))
+
+
+@pytest.mark.parametrize(
+    ("need", "sure", "sql"),
+    [
+        ("Sales over 5", "Sales with a quantity over 5", "* FROM sales WHERE quantity > 5"),
+        (
+            "Who has the highest quantity?",
+            "Which region has the highest quantity?",
+            "region, SUM(quantity) n FROM sales GROUP BY 1 ORDER BY n DESC LIMIT 1",
+        ),
+        ("Sales per region", "Number of sales per region", "region, COUNT(*) FROM sales GROUP BY 1"),
+        ("Quantity in March", "Total quantity in March", "SUM(quantity) FROM sales WHERE month(day) = 3"),
+    ],
+)
+def test_a_choice_for_which_the_need_gives_no_ground_is_left_to_the_user(need, sure, sql):
+    assert doubts(need, [SALES], f"SELECT {sql}")
+    assert doubts(sure, [SALES], f"SELECT {sql}") == ()
 
 
 def test_a_query_that_only_copies_its_table_is_left_to_the_user():
@@ -151,7 +263,8 @@ def test_a_query_that_only_copies_its_table_is_left_to_the_user():
 
 
 def test_each_rule_has_its_sentence():
-    rules = tomllib.loads(Path(planning.__file__).with_suffix(".toml").read_text("utf-8"))["rule"]
+    files = Path(planning.__file__).with_name("planned_queries").glob("*.toml")
+    rules = [rule for file in files for rule in tomllib.loads(file.read_text("utf-8")).get("rule", ())]
     assert {rule["code"] for rule in rules} == set(texts("en", "objections"))
 
 
@@ -166,8 +279,24 @@ def test_a_need_is_literal_when_the_tables_and_the_lists_have_all_its_words():
     assert not is_literal("What does each region owe?", [SALES])
 
 
-@pytest.mark.parametrize(("order", "count"), [("current", 1), ("current - previous", 0)])
+@pytest.mark.parametrize(("order", "count"), [("current", 2), ("current - previous", 1)])
 def test_a_ranking_by_one_of_two_like_columns_is_left_to_the_user(order, count):
     meters = TableStep("meters", "", columns=(Column("previous", "integer"), Column("current", "integer")))
     sql = f"SELECT * FROM meters ORDER BY {order} DESC LIMIT 5"
     assert len(doubts("The 5 meters with the highest consumption", [meters], sql)) == count
+
+
+@pytest.mark.parametrize(
+    ("need", "sql"),
+    [
+        ("Il y a combien de ventes ?", "COUNT(*) FROM ventes"),
+        ("Le plus gros montant", "* FROM ventes ORDER BY montant DESC LIMIT 1"),
+    ],
+)
+def test_the_words_of_an_idiom_ask_for_nothing_alone(need, sql):
+    columns = (
+        Column("date", "date"),
+        Column("calibre", values=("Gros", "Petit")),
+        Column("montant", "decimal"),
+    )
+    assert objections(need, [TableStep("ventes", "", columns=columns)], f"SELECT {sql}") == ()

@@ -103,7 +103,7 @@ def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folde
     expect(sheet.locator("tr", has_text="Total")).to_contain_text("1330.75")
     expect(sheet.get_by_role("heading")).to_be_visible()
     word = page.get_by_role("region", name="result.docx")
-    expect(word.get_by_role("heading").first).to_contain_text("unpaid invoices")
+    expect(word.get_by_role("heading").first).to_contain_text("Unpaid invoices")
     expect(word.locator("tr", has_text="Total")).to_contain_text("1,330.75")
     expect(page.frame_locator("iframe[sandbox='']").locator("svg")).to_be_visible()
     speaks_plainly(page)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from datetime import date
 from decimal import Decimal
-from itertools import product
 
 from attrs import evolve
 from sqlglot import exp, parse_one
@@ -14,11 +13,14 @@ from orkeon.forge.planning.queries.tidying import laid_out
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import QueryStep
 from orkeon.grammar.texts import say
+from orkeon.grammar.units import is_currency
 from orkeon.grammar.words import words
 from orkeon.rules.planning import speaks_of
 from orkeon.rules.query_traits import QueryTraits
 from orkeon.runtime.data.query import run_query
-from orkeon.runtime.data.values import Cell, Table
+from orkeon.runtime.data.values import Row, Table
+
+_NUMBERS = ("integer", "decimal")
 
 
 @frozen
@@ -27,6 +29,10 @@ class Balance:
     step: QueryStep
     # The settled table, with two more columns: what was set against each row, and what is left.
     table: Table
+
+    @property
+    def added(self) -> tuple[str, ...]:
+        return self.table.names[-2:]
 
     def within(self, shapes: Shapes) -> Shapes:
         """Shown the parts beside their total, a small model joins them again and counts them twice."""
@@ -41,16 +47,16 @@ class Balance:
         is_subject = first is not None and (second is None or first < second)
         if not (is_named or is_dated or is_subject):
             del tables[self.join.many]
-        return Shapes(tables, need.text, self.table.names[-2:])
+        return Shapes(tables, need.text, self.added)
 
     def is_used_by(self, sql: str) -> bool:
-        return not QueryTraits(sql).columns().isdisjoint(self.table.names[-2:])
+        return not QueryTraits(sql).columns().isdisjoint(self.added)
 
     def is_overlooked_by(self, sql: str) -> bool:
         """The query takes a row with any match at all for a settled one."""
         traits = QueryTraits(sql)
         is_compared = {self.join.one, self.join.many} <= traits.tables() and "negation" in traits.operations()
-        return is_compared and traits.filtered_columns().isdisjoint(self.table.names[-2:])
+        return is_compared and traits.filtered_columns().isdisjoint(self.added)
 
     def read_by(self, sql: str) -> str:
         """The query, reading the balance's step in place of the bare table."""
@@ -69,36 +75,46 @@ def balance_in(shapes: Shapes, language: str, today: date) -> Balance | None:
         if set(own.names) == set(other.names) or not own.key:
             continue
         linked = {name for pair in join.columns for name in pair}
-        numbers = (
-            [
-                one.name
-                for one in table.columns
-                if one.type in ("integer", "decimal") and one.name not in linked
-            ]
+        parts, wholes = (
+            [one.name for one in table.columns if one.type in _NUMBERS and one.name not in linked]
             for table in (other, own)
         )
-        for part, whole in product(*numbers):
-            gaps = _gaps(shapes, join, part, whole)
-            short, over = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
-            # Two counts or two prices differ both ways, and neither settles the other.
-            if 3 * over < short and 2 * (short + over) <= len(gaps):
-                return _balance(shapes, join, part, whole, language, today)
+        for part in parts:
+            totals = _totals(shapes, join, part)
+            # One whole number for each row is a second count of it, as in a stocktake, and no part of it.
+            if len(totals) == len(shapes.cells(join.many, part)) and not _is_money(other, part):
+                continue
+            for whole in wholes:
+                if _is_settled(shapes, join, whole, totals):
+                    return _balance(shapes, join, part, whole, language, today)
     return None
 
 
-def _gaps(shapes: Shapes, join: Join, part: str, whole: str) -> list[int | Decimal]:
-    """For each row that has parts, what they leave of it."""
-    left, right = zip(*join.columns, strict=True)
-    parts: defaultdict[tuple[Cell, ...], list[int | Decimal]] = defaultdict(list)
-    for amount, *key in zip(*(shapes.cells(join.many, name) for name in (part, *left)), strict=True):
+def _is_money(table: Table, name: str) -> bool:
+    column = table.columns[table.names.index(name)]
+    return column.type == "decimal" or is_currency(column.unit)
+
+
+def _totals(shapes: Shapes, join: Join, part: str) -> dict[Row, int | Decimal]:
+    """What the parts come to, by the key of the row that they point to."""
+    totals: defaultdict[Row, int | Decimal] = defaultdict(int)
+    keys = (shapes.cells(join.many, left) for left, _ in join.columns)
+    for amount, *key in zip(shapes.cells(join.many, part), *keys, strict=True):
         if isinstance(amount, int | Decimal):
-            parts[tuple(key)].append(amount)
-    rows = zip(*(shapes.cells(join.one, name) for name in (whole, *right)), strict=True)
-    return [
-        amount - sum(parts[tuple(key)])
-        for amount, *key in rows
-        if tuple(key) in parts and isinstance(amount, int | Decimal)
+            totals[tuple(key)] += amount
+    return totals
+
+
+def _is_settled(shapes: Shapes, join: Join, whole: str, totals: dict[Row, int | Decimal]) -> bool:
+    keys = (shapes.cells(join.one, right) for _, right in join.columns)
+    gaps = [
+        amount - totals[tuple(key)]
+        for amount, *key in zip(shapes.cells(join.one, whole), *keys, strict=True)
+        if tuple(key) in totals and isinstance(amount, int | Decimal)
     ]
+    short, over = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
+    # Two counts or two prices differ both ways, and neither settles the other.
+    return 3 * over < short and 2 * (short + over) <= len(gaps)
 
 
 def _balance(shapes: Shapes, join: Join, part: str, whole: str, language: str, today: date) -> Balance:

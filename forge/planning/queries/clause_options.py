@@ -43,6 +43,9 @@ class Options:
         self.scope = scope
         self.wants_order = scope.says("sort_word")
         is_low, is_high = scope.says("lowest_word"), scope.says("highest_word")
+        prices = (field for field in scope.numbers if _is_called(field, "unit_price_word"))
+        if scope.says("best_word") and any(map(scope.is_named, prices)):
+            is_low, is_high = True, False
         # The function that finds the end that the need asks for.
         self.extreme = "" if is_low == is_high else "MIN" if is_low else "MAX"
 
@@ -84,7 +87,9 @@ class Options:
             is_per_row = any(map(scope.is_led, scope.fields))
             # "The 6 dearest licences" and "les chantiers qui…" ask for the rows themselves.
             is_ranked = (self.tops or scope.says("who_word")) and not need.names(scope.source.tables[0])
-            if not chosen and not is_per_row and (is_ranked or scope.says("per_word", "by_word")):
+            # "Rose by 75" names no group.
+            is_by = scope.says("by_word") and not scope.says("rise_word", "fall_word")
+            if not chosen and not is_per_row and (is_ranked or is_by or scope.says("per_word")):
                 chosen = texts
         # In "over 3 months old", the month is a unit.
         is_counted = any(
@@ -128,7 +133,14 @@ class Options:
             if term.kind != "column" and not self.groups:
                 found[label] = term
         for field in self._shared if is_counted or scope.says("distinct_word") else ():
-            if field.column.type == "text" and scope.is_named(field) and not scope.is_led(field):
+            leads = (*phrases("count_word"), *phrases("distinct_word"), "count the")
+            is_object = any(scope.is_named(field, lead) for lead in leads) or scope.says("distinct_word")
+            if (
+                field.column.type == "text"
+                and is_object
+                and scope.is_named(field)
+                and not scope.is_led(field)
+            ):
                 found[f"count of different {field.sql}"] = Term(
                     f"DISTINCT {field.sql}", "different", (field,), "COUNT"
                 )
@@ -185,6 +197,8 @@ class Options:
             a, b = one.sql, other.sql
             is_priced = _is_called(one, "quantity_word") and _is_called(other, "unit_price_word")
             is_priced |= one.column.type == "integer" and _is_called(other, "unit_word")
+            is_valued = one.column.type == "integer" and scope.says("value_word", "money_word")
+            is_priced |= is_valued and _is_called(other, "unit_price_word")
             # An average is of a column as it stands, unless the need speaks of what the rows are worth.
             is_priced &= scope.says("value_word") or not scope.says("average_word")
             if is_priced or scope.says("product_word"):

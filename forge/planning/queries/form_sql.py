@@ -118,16 +118,20 @@ class _Writer:
         return f"{figure} {self.direction or 'DESC'}"
 
     def _named(self, sql: str, term: Term) -> str:
-        if term.kind == "column" and sql == term.fields[0].column.name:
-            return sql
-        title = say(self.language, f"planning.term_{term.kind}", names=[field.title for field in term.fields])
-        # Quantity times price goes by the user's own word for it, such as "revenue".
-        own = next(filter(self.options.scope.wording.says, phrases("value_word")), "")
-        if own and term.kind == "product":
-            title = own.capitalize()
-        if term.aggregate not in ("", "COUNT") and (title, term.aggregate) != (own.capitalize(), "SUM"):
-            title = say(self.language, f"planning.figure_{term.aggregate.lower()}", name=title)
-        return f"{sql} AS {exp.to_identifier(title, quoted=True).sql('duckdb')}"
+        return headed(sql, term, self.options, self.language)
+
+
+def headed(sql: str, term: Term, options: Options, language: str) -> str:
+    if term.kind == "column" and sql == term.fields[0].column.name:
+        return sql
+    title = say(language, f"planning.term_{term.kind}", names=[field.title for field in term.fields])
+    # Quantity times price goes by the user's own word for it, such as "revenue".
+    own = next(filter(options.scope.wording.says, phrases("value_word")), "")
+    if own and term.kind == "product":
+        title = own.capitalize()
+    if term.aggregate not in ("", "COUNT") and (title, term.aggregate) != (own.capitalize(), "SUM"):
+        title = say(language, f"planning.figure_{term.aggregate.lower()}", name=title)
+    return f"{sql} AS {exp.to_identifier(title, quoted=True).sql('duckdb')}"
 
 
 def _aggregated(term: Term) -> str:

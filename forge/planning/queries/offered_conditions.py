@@ -19,6 +19,7 @@ _MOST_STATES = 5
 def conditions(scope: Scope, products: list[str], *, has_groups: bool) -> dict[str, str]:
     """What the model may answer, and its SQL."""
     plain = [*_on_texts(scope), *_on_numbers(scope, products, has_groups), *_on_percentages(scope)]
+    plain += _on_movements(scope)
     if not has_groups:
         plain += [f"{name} {sign} 0" for name in scope.shapes.balances for sign in ("=", ">", "<>")]
     found = {sql: sql for sql in plain} | dict(_on_dates(scope))
@@ -62,12 +63,14 @@ def _on_numbers(scope: Scope, products: list[str], has_groups: bool) -> Iterator
     if scope.says("zero_word"):
         bounds.append("0")
     names = [*(field.sql for field in scope.numbers), *products, *([FIGURE] if has_groups else [])]
-    rows = scope.source.tables[0]
-    if has_groups and any(scope.shapes.need.names(f"{bound} {rows}") for bound in bounds):
+    rows = (scope.source.tables[0], *scope.shapes.tables[scope.source.tables[0]].key)
+    if has_groups and any(scope.shapes.need.names(f"{bound} {name}") for bound in bounds for name in rows):
         names = [FIGURE]  # "at least 10 bills" counts them
     elif scope.says("share_word"):
         names = [field.sql for field in scope.numbers if field.column.unit == "%" or not scope.numbers[1:]]
     yield from (f"{name} {sign} {bound}" for name in names for sign in _SIGNS for bound in bounds)
+    if scope.says("between_word") and len(bounds) == 2:
+        yield from (f"{name} BETWEEN {' AND '.join(sorted(bounds, key=float))}" for name in names)
     if has_groups and scope.says("duplicate_word"):
         yield f"{FIGURE} > 1"
     if bounds or not is_bounded:
@@ -78,6 +81,18 @@ def _on_numbers(scope: Scope, products: list[str], has_groups: bool) -> Iterator
         # A limit for a whole group, such as its budget, is none for each of its rows.
         if one.compares_with(other) and not {one, other} & set(limits):
             yield from (f"{one.sql} {sign} {other.sql}" for sign in (*_SIGNS, "<>"))
+
+
+def _on_movements(scope: Scope) -> Iterator[str]:
+    """ "Rose by more than 75", or merely "rose", from one edition of a figure to the next."""
+    if scope.says("share_word") or scope.says("rise_word") == scope.says("fall_word"):
+        return
+    for before, after in scope.pairs(scope.numbers):
+        if before.column.name == after.column.name and not is_earlier(after, before, scope):
+            high, low = (after.sql, before.sql) if scope.says("rise_word") else (before.sql, after.sql)
+            yield from (f"{high} - {low} {sign} {n:f}" for n in scope.wording.numbers for sign in (">", ">="))
+            if not scope.wording.numbers:
+                yield f"{high} > {low}"
 
 
 def _on_percentages(scope: Scope) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The rows that a query starts from, their columns, and what the need says of those."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from itertools import permutations
@@ -7,7 +8,8 @@ from itertools import permutations
 from orkeon.forge.planning.queries.table_summaries import Shapes
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column
-from orkeon.rules.planning import phrases, speaks_of
+from orkeon.rules.planning import phrases
+from orkeon.runtime.data.headings import unit_in
 
 # Past this many columns of one type, only those that the need names are paired.
 _MOST_PAIRED = 6
@@ -29,6 +31,8 @@ class Field:
     @property
     def title(self) -> str:
         heading = self.column.heading or self.column.name
+        if unit_in(heading):  # the cells show it
+            heading = re.sub(r"\s*\([^()]*\)$", "", heading)
         return f"{heading} ({self.edition})" if self.edition else heading
 
     def compares_with(self, other: "Field") -> bool:
@@ -59,7 +63,7 @@ def sources(shapes: Shapes) -> dict[str, Source]:
         for own, other in permutations(both.tables):
             found[f"{own} with {other}"] = both
             lacking = f"NOT EXISTS (SELECT 1 FROM {other} WHERE {join.condition})"
-            if speaks_of(shapes.need, "negative_word", "unmatched_word"):
+            if shapes.says("negative_word", "unmatched_word"):
                 found[f"{own} without {other}"] = Source(own, (own,), lacking)
     return found
 
@@ -80,12 +84,7 @@ class Scope:
             else Field(table, column, f"{table}.{column.name}", _edition(table, source.tables))
             for table, column in own
         )
-        names = [name for _, column in own for name in (column.name, *column.values) if len(name) > 3]
-        # The need's own words, less the names of the data.
-        self.wording = shapes.need.without([*shapes.tables, *names])
-
-    def says(self, *lists: str) -> bool:
-        return speaks_of(self.wording, *lists)
+        self.wording, self.says = shapes.wording, shapes.says
 
     def typed(self, *types: str) -> list[Field]:
         return [field for field in self.fields if field.column.type in types]

@@ -5,10 +5,12 @@ from functools import cached_property
 from itertools import permutations
 
 from attrs import evolve
-from sqlglot import exp
+from sqlglot import exp, parse_one
 
 from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import Column, TableStep
+from orkeon.grammar.texts import Wording
+from orkeon.grammar.words import words
 from orkeon.rules.mentions import Mentions, stems
 from orkeon.rules.planning import doubts, is_literal, objections, speaks_of
 from orkeon.runtime.data.values import Cell, Table
@@ -38,9 +40,14 @@ def literal(text: str) -> str:
 
 
 class Shapes:
-    def __init__(self, tables: Mapping[str, Table], need: str, balances: tuple[str, ...] = ()) -> None:
-        """`balances` are the columns that code added, of which it matters whether they are zero."""
-        self.tables, self.balances = tables, balances
+    def __init__(
+        self, tables: Mapping[str, Table], need: str, balances: tuple[str, ...] = (), earlier: str = ""
+    ) -> None:
+        """`balances` are the columns that code added, of which it matters whether they are zero.
+
+        With an `earlier` query, the need is a change to it, and answers only for what it changes.
+        """
+        self.tables, self.balances, self.earlier = tables, balances, earlier
         self.need = Mentions(need)
         self._rows = {name: table.rows[:PROFILED_ROWS] for name, table in tables.items()}
 
@@ -57,6 +64,16 @@ class Shapes:
         }
 
     @cached_property
+    def wording(self) -> Mentions:
+        """The need's own words, less the names of the data."""
+        columns = (column for own in self.columns.values() for column in own)
+        names = (name for column in columns for name in (column.name, *column.values) if len(name) > 3)
+        return self.need.without([*(word for name in self.tables for word in words(name)), *names])
+
+    def says(self, *lists: str) -> bool:
+        return speaks_of(self.wording, *lists)
+
+    @cached_property
     def joins(self) -> tuple[Join, ...]:
         found: dict[frozenset[str], Join] = {}
         for many, one in permutations(self.tables, 2):
@@ -65,20 +82,30 @@ class Shapes:
         return tuple(found.values())
 
     def objections(self, sql: str, *, is_empty: bool = False) -> tuple[str, ...]:
-        return objections(self.need.text, self._steps, sql, is_empty=is_empty)
+        found = objections(self.need.text, self._steps, sql, is_empty=is_empty)
+        if self.earlier and parse_one(sql, read="duckdb") == parse_one(self.earlier, read="duckdb"):
+            found += (Wording("planning.unchanged"),)
+        return tuple(reason for reason in found if reason not in self._inherited)
 
     @cached_property
     def is_literal(self) -> bool:
         return is_literal(self.need.text, self._steps)
 
     def doubts(self, sql: str) -> tuple[str, ...]:
-        states = [
-            column.name
-            for name, own in self.columns.items()
-            for column in own
-            if self._is_state(name, column)
-        ]
-        return doubts(self.need.text, self._steps, sql, states)
+        found = doubts(self.need.text, self._steps, sql, self._states)
+        return tuple(reason for reason in found if reason not in self._inherited)
+
+    @cached_property
+    def _inherited(self) -> set[str]:
+        """What the earlier query does of which the change says nothing."""
+        if not self.earlier:
+            return set()
+        return {*objections("", self._steps, self.earlier), *doubts("", self._steps, self.earlier)}
+
+    @cached_property
+    def _states(self) -> list[str]:
+        columns = ((name, column) for name, own in self.columns.items() for column in own)
+        return [column.name for name, column in columns if self._is_state(name, column)]
 
     @cached_property
     def _steps(self) -> list[TableStep]:

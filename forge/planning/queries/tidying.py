@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from difflib import get_close_matches
 
 from sqlglot import exp, parse_one, transpile
 from sqlglot.errors import SqlglotError
@@ -12,9 +13,10 @@ from orkeon.grammar.sql import analyse
 from orkeon.grammar.sql.faults import Faults
 from orkeon.grammar.sql.screening import parsed
 from orkeon.grammar.words import words
-from orkeon.rules.planning import speaks_of
 
 MOST_COLUMNS = 8
+# How like a column's name a word must be to pass for a misspelling of it.
+_MISSPELT = 0.85
 
 
 def tidied(sql: str, shapes: Shapes) -> str:
@@ -36,14 +38,18 @@ def _tidy(sql: str, shapes: Shapes) -> str:
     _date_periods(tree)
     _mend_names(tree, shapes)
     _count_days_forwards(tree, shapes)
-    for test in [] if speaks_of(shapes.need, "strict_word") else list(tree.find_all(exp.LT)):
+    _add_up_measures(tree, shapes)
+    _keep_best_rows(tree)
+    if tree.args.get("having") and not tree.find(exp.AggFunc):  # MySQL's way to test a computed column
+        tree.where(tree.args["having"].pop().this, copy=False)
+    for test in [] if shapes.says("strict_word") else list(tree.find_all(exp.LT)):
         # "In the next 14 days" takes in the fourteenth.
         if isinstance(test.right, exp.Add | exp.DateAdd) and test.right.find(exp.CurrentDate):
             test.replace(exp.LTE(this=test.left, expression=test.right))
+    if shapes.earlier:
+        return laid_out(tree)  # its columns and its limit may be the user's own
     if (limit := tree.args.get("limit")) and not shapes.need.numbers:
-        wants_one = speaks_of(shapes.need, "lowest_word", "highest_word") and not speaks_of(
-            shapes.need, "per_word", "sort_word"
-        )
+        wants_one = shapes.says("lowest_word", "highest_word") and not shapes.says("per_word", "sort_word")
         if limit.expression.name != "1" or not wants_one:
             limit.pop()
     tested = tree.args["having"].find_all(exp.AggFunc) if tree.args.get("having") else ()
@@ -120,6 +126,43 @@ def _count_days_forwards(tree: exp.Select, shapes: Shapes) -> None:
                 break
 
 
+def _add_up_measures(tree: exp.Select, shapes: Shapes) -> None:
+    """A small model answers "how many pallets" with COUNT(pallets), which only counts the rows."""
+    measures = {
+        column.name
+        for table in shapes.tables.values()
+        for column in table.columns
+        if column.type in ("integer", "decimal") and column.name not in table.key
+    }
+    for count in list(tree.find_all(exp.Count)):
+        if (
+            isinstance(count.this, exp.Column)
+            and count.this.name in measures
+            and shapes.need.names(count.this.name)
+        ):
+            count.replace(exp.Sum(this=count.this))
+
+
+def _keep_best_rows(tree: exp.Select) -> None:
+    """In SQLite, a column beside a lone MIN or MAX comes from the row that has it. DuckDB refuses that."""
+    group = tree.args.get("group")
+    figures = [item for item in tree.expressions if item.find(exp.AggFunc)]
+    best = figures[0].unalias() if len(figures) == 1 else None
+    if not group or not isinstance(best, exp.Min | exp.Max) or tree.args.get("having"):
+        return
+    keys = group.expressions
+    shown = (item.unalias() for item in tree.expressions)
+    grouped = {key.name for key in keys if isinstance(key, exp.Column)}
+    if len(grouped) == len(keys) > 0 and any(
+        isinstance(item, exp.Column) and item.name not in grouped for item in shown
+    ):
+        window = exp.Window(this=best.copy(), partition_by=[key.copy() for key in keys])
+        tree.set("group", None)
+        for extreme in list(tree.find_all(type(best))):
+            extreme.replace(extreme.this.copy())
+        tree.set("qualify", exp.Qualify(this=exp.EQ(this=window.this.this.copy(), expression=window)))
+
+
 def _order_groups(tree: exp.Select) -> None:
     """Periods read best in their own order, and other groups with the largest figure first."""
     figures = [item for item in tree.expressions if item.find(exp.AggFunc)]
@@ -138,6 +181,7 @@ def _mend_names(tree: exp.Select, shapes: Shapes) -> None:
         if not column.is_star and column.name.lower() not in known | given:
             parts = set(words(column.name))
             meant = [name for name in known if parts <= set(words(name)) or parts >= set(words(name))]
+            meant = meant or get_close_matches(column.name.lower(), known, cutoff=_MISSPELT)
             if len(meant) == 1:
                 column.set("this", exp.to_identifier(meant[0]))
 

@@ -10,55 +10,52 @@ from orkeon.forge.planning.queries.tidying import laid_out
 from orkeon.rules.query_traits import QueryTraits, day_in
 
 
-def year_meant(shapes: Shapes, month: int, today: date) -> int:
-    """This year, unless the files have that month only in others."""
-    dated = [
-        shapes.cells(table, column.name)
-        for table, columns in shapes.columns.items()
-        for column in columns
-        if column.type in ("date", "datetime")
-    ]
-    years = {day.year for cells in dated for day in cells if isinstance(day, date) and day.month == month}
-    return min(years, key=lambda year: (abs(year - today.year), year), default=today.year)
-
-
-def with_years_meant(sql: str, shapes: Shapes, today: date) -> str:
-    """A model dates "since September" in the year of its own training."""
-    tree = parse_one(sql, read="duckdb")
-    days = {value: day for value in tree.find_all(exp.Literal) if (day := day_in(value))}
-    if not days or _names_a_year(shapes):
+def dated(sql: str, shapes: Shapes, today: date) -> str:
+    need = shapes.need
+    if any(year for year, _, _ in need.days) or any(number in YEARS for number in need.numbers):
         return sql
-    first = min(days.values())
-    shift = year_meant(shapes, first.month, today) - first.year
-    for value in [value for value in tree.find_all(exp.Literal) if day_in(value)]:
-        value.replace(exp.Literal.string(f"{int(value.name[:4]) + shift}{value.name[4:]}"))
+    tree = parse_one(sql, read="duckdb")
+    _move_days(tree, shapes, today)
+    is_per_period = not {"per month", "per year"}.isdisjoint(QueryTraits(sql).operations())
+    if need.months and not is_per_period and not tree.find(exp.Year):
+        _keep_one_year(tree, min(need.months), shapes, today)
     return laid_out(tree)
 
 
-def within_one_year(sql: str, shapes: Shapes, today: date) -> str:
+def _move_days(tree: exp.Expr, shapes: Shapes, today: date) -> None:
+    """A model dates "since September" in the year of its own training. An earlier query's dates stay."""
+    kept = QueryTraits(shapes.earlier).dates() if shapes.earlier else set()
+    read = ((value, day_in(value)) for value in tree.find_all(exp.Literal))
+    if days := [(value, day) for value, day in read if day and day not in kept]:
+        first = min(day for _, day in days)
+        shift = _nearest(_years_with(first.month, shapes), today) - first.year
+        for value, day in days:
+            value.replace(exp.Literal.string(f"{day.year + shift}{value.name[4:]}"))
+
+
+def _keep_one_year(tree: exp.Expr, number: int, shapes: Shapes, today: date) -> None:
     """In a file that spans two Octobers, "October" is one of them."""
-    tree, operations = parse_one(sql, read="duckdb"), set(QueryTraits(sql).operations())
-    if _names_a_year(shapes) or tree.find(exp.Year) or operations & {"per month", "per year"}:
-        return sql
     for month in list(tree.find_all(exp.Month)):
         test, column = month.parent, month.find(exp.Column)
-        if not (isinstance(test, exp.Predicate) and column and shapes.need.months):
-            continue
-        number = min(shapes.need.months)
-        days = [
-            day
-            for name, table in shapes.tables.items()
-            if column.name in table.names
-            for day in shapes.cells(name, column.name)
-        ]
-        if len({day.year for day in days if isinstance(day, date) and day.month == number}) > 1:
-            year = year_meant(shapes, number, today)
+        years = _years_with(number, shapes, column.name) if column else set()
+        if isinstance(test, exp.Predicate) and column and len(years) > 1:
+            year = _nearest(years, today)
             meant = "year(CURRENT_DATE)" if year == today.year else year
             same_year = parse_one(f"year({column.sql('duckdb')}) = {meant}", read="duckdb")
             test.replace(exp.and_(test.copy(), same_year))
-    return laid_out(tree)
 
 
-def _names_a_year(shapes: Shapes) -> bool:
-    need = shapes.need
-    return any(year for year, _, _ in need.days) or any(number in YEARS for number in need.numbers)
+def _years_with(month: int, shapes: Shapes, name: str = "") -> set[int]:
+    """The years in which the files have that month, in any column or in the one named."""
+    return {
+        day.year
+        for table, columns in shapes.columns.items()
+        for column in columns
+        if column.type in ("date", "datetime") and name in ("", column.name)
+        for day in shapes.cells(table, column.name)
+        if isinstance(day, date) and day.month == month
+    }
+
+
+def _nearest(years: set[int], today: date) -> int:
+    return min(years, key=lambda year: (abs(year - today.year), year), default=today.year)

@@ -79,6 +79,11 @@ def test_two_derivations_that_agree_vouch_for_the_recipe(plan):
     assert not events.one("blueprint.ready")["blueprint"].get("agents")
 
 
+def test_a_list_of_whole_amounts_gets_its_total(plan, tmp_path):
+    (tmp_path / "in/invoices.csv").write_text(re.sub(r"\.\d\d,", ",", INVOICES).replace(" (EUR)", ""))
+    assert "1,330" in result_of(plan(UNPAID, SQL))
+
+
 def test_only_a_category_that_is_filtered_on_keeps_its_values(plan):
     columns = steps_of(plan(UNPAID, SQL, FORM, "--dry"))["table"]["columns"]
     assert {column["name"]: column["values"] for column in columns if "values" in column} == {
@@ -165,7 +170,7 @@ def test_the_planner_is_shown_types_values_and_joins(plan, model):
     assert (events.status, "F-5" in result_of(events), "F-4" in result_of(events)) == (0, True, False)
 
 
-def test_part_payments_give_each_invoice_a_balance(plan, model, tmp_path):
+def test_part_payments_give_each_invoice_a_balance(plan, forge, model, tmp_path):
     paid = "F-2,50.00\nF-2,30.00\nF-4,45.00\nF-6,12.10\nF-5,900.00\n"
     (tmp_path / "in/payments.csv").write_text(f"invoice_ref,received\n{paid}")
     both = {"files": ("invoices.csv", "payments.csv")}
@@ -176,10 +181,23 @@ def test_part_payments_give_each_invoice_a_balance(plan, model, tmp_path):
         ("F-3", "300.25"),
         ("F-5", "10.00"),
     ]
+    plan.script("SELECT * FROM invoices_balance WHERE outstanding > 0 AND client = 'Acme'", {})
+    remark = {"kind": "decision.made", "value": "refine", "remark": "only Acme"}
+    events = forge("resume", events.one("session.started")["slug"], sends=[remark])
+    assert re.findall(r"F-\d", events.all("verdict.ready")[-1]["deliverables"][0]["text"]) == ["F-1", "F-3"]
+    assert not any("no row" in warning["message"] for warning in events.all("warning"))
     sql = "SELECT * FROM invoices WHERE invoice_no NOT IN (SELECT invoice_ref FROM payments)"
     events = plan("Invoices not settled this year", sql, {"from": "invoices without payments"}, **both)
     assert recipe_row(events)["result"] == "unverified"
     assert any("only partly" in warning["message"] for warning in events.all("warning"))
+
+
+def test_sql_in_the_habits_of_another_database_still_vouches(plan):
+    sql = "SELECT client, invoice_no, MAX(amount_eur) AS top FROM invoices GROUP BY client"
+    events = plan(
+        "The largest invoice of each client", sql, {"per": ["client"], "figures": ["highest amount_eur"]}
+    )
+    assert (events.status, set(re.findall(r"F-\d", result_of(events)))) == (0, {"F-3", "F-4", "F-5"})
 
 
 def test_a_chart_that_is_asked_for_gets_a_page(plan):
@@ -191,27 +209,79 @@ def test_a_chart_that_is_asked_for_gets_a_page(plan):
     assert [path[-4:] for path in report["paths"]] == ["t.md", "html"]
 
 
-def test_a_refine_changes_the_query(plan, forge):
-    slug = plan(UNPAID, SQL, FORM, "--dry").one("session.started")["slug"]
-    this_year = (
-        "SELECT * FROM invoices WHERE status = 'Unpaid' AND year(issued) = year(CURRENT_DATE) ORDER BY issued"
-    )
-    plan.script(this_year, FORM | {"where": ["status = 'Unpaid'", "issued in this year"]})
-    refine = {"kind": "decision.made", "value": "refine", "remark": "only this year's"}
-    events = forge("resume", slug, sends=[refine])
-    assert "F-3" not in result_of(events) and "1,030.50" in result_of(events)
-    assert recipe_row(events)["result"] == "met"
+LARGE = "SELECT * FROM invoices WHERE status = 'Unpaid' AND amount_eur > 200 ORDER BY issued"
 
 
-def test_a_refine_that_loses_an_earlier_condition_says_so(plan, forge):
-    large = "SELECT * FROM invoices WHERE status = 'Unpaid' AND amount_eur > 200"
-    first = plan(
-        "Unpaid invoices over 200", large, {"where": ["status = 'Unpaid'", "amount_eur > 200"]}, "--dry"
+@pytest.fixture
+def refine(plan, forge):
+    """Changes a vouched list of the unpaid invoices over 200, with a model that rewrites it as `sql`."""
+
+    def run(remark, sql, first=LARGE, **others):
+        form = FORM | {"where": ["status = 'Unpaid'", "amount_eur > 200"]}
+        started = plan("Show me the unpaid invoices over 200, oldest first", first, form, "--dry")
+        plan.script(sql, {}, **others)
+        decision = {"kind": "decision.made", "value": "refine", "remark": remark}
+        return forge("resume", started.one("session.started")["slug"], sends=[decision])
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("remark", "sql", "listed", "result"),
+    [
+        (
+            "only this year's",
+            LARGE.replace(" ORDER", " AND year(issued) = year(CURRENT_DATE) ORDER"),
+            "5",
+            "met",
+        ),
+        # The model swaps the status and drops the amount, of which the remark says nothing.
+        ("only Acme", "SELECT * FROM invoices WHERE status = 'Paid' AND client = 'Acme'", "3", "met"),
+        ("over 100 instead", "SELECT * FROM invoices WHERE amount_eur > 100", "315", "met"),
+        ("sorry, paid, not unpaid, and any amount", LARGE.replace("'Unpaid'", "'Paid'"), "246", "met"),
+        # The model changes nothing, and code does.
+        ("forget the 200 limit", LARGE, "315", "met"),
+        ("largest first", LARGE, "53", "unverified"),
+    ],
+)
+def test_a_refine_changes_what_it_speaks_of_and_keeps_the_rest(refine, remark, sql, listed, result):
+    events = refine(remark, sql)
+    assert "".join(re.findall(r"F-(\d)", result_of(events))) == listed
+    assert recipe_row(events)["result"] == result
+
+
+def test_a_changed_query_gets_a_title_that_is_true_of_it(refine):
+    events = refine("make it 500", LARGE.replace("200", "500"))
+    assert result_of(events).startswith(
+        "# Invoices, where Status is Unpaid and Amount (EUR) is more than 500\n"
     )
-    plan.script(SQL, FORM)
-    refine = {"kind": "decision.made", "value": "refine", "remark": "oldest first"}
-    events = forge("resume", first.one("session.started")["slug"], sends=[refine])
-    assert any("condition on `amount_eur`" in warning["message"] for warning in events.all("warning"))
+
+
+def test_a_refine_replaces_the_groups(plan, forge):
+    sql = "SELECT client, SUM(amount_eur) FROM invoices GROUP BY client"
+    first = plan("Amount per client", sql, {"per": ["client"], "figures": ["sum of amount_eur"]}, "--dry")
+    refine = {"kind": "decision.made", "value": "refine", "remark": "by year rather than by client"}
+    result = result_of(forge("resume", first.one("session.started")["slug"], sends=[refine]))
+    assert ("1,167.60" in result, "Acme" in result) == (True, False)
+
+
+def test_a_refine_of_an_unconfirmed_recipe_stays_unverified(refine):
+    sql = LARGE.replace(" ORDER", " AND client = 'Acme' ORDER")
+    assert recipe_row(refine("only Acme", sql, first="DROP"))["result"] == "unverified"
+
+
+def test_a_refine_of_the_layout_asks_no_model_and_keeps_the_voucher(refine, model):
+    events = refine("add a total", "DROP")
+    assert ("1,210.25" in result_of(events), recipe_row(events)["result"]) == (True, "met")
+    assert not any("SQL so far" in prompt_of(request) for request in model.requests)
+
+
+def test_a_need_that_allows_a_neighbouring_query_is_not_vouched_for(plan, tmp_path):
+    (tmp_path / "in/goods.csv").write_text("sku,cost,price\nA,1.50,2.00\nB,3.25,9.00\nC,2.10,2.20\n")
+    form = {"from": "goods", "figures": ["cost - price"]}
+    events = plan("The margin of the goods", "SELECT *, cost - price FROM goods", form, files=("goods.csv",))
+    assert recipe_row(events)["result"] == "unverified"
+    assert any("another query" in warning["message"] for warning in events.all("warning"))
 
 
 def test_what_is_new_is_a_digest_that_no_model_plans(plan, model):
@@ -267,3 +337,15 @@ def test_whatever_form_the_model_fills_in_the_plan_is_valid(plan, forge, model):
     for _ in range(6):
         events = forge("--brief", "brief.json", "--read", "in", "--auto", "--dry")
         assert (events.status, events.all("repair.started")) == (0, [])
+
+
+@pytest.mark.golden_test("../../../golden/prompts/planner.yml")
+def test_prompts(plan, forge, model, golden):
+    """Each system prompt once, and every question: for a query, a change to it, and a job on items."""
+    slug = plan(UNPAID, "SELECT nothing", {}, "--dry").one("session.started")["slug"]
+    plan.script(SQL, {})
+    forge("resume", slug, sends=[{"kind": "decision.made", "value": "refine", "remark": "over 100"}])
+    fields = [{"name": "Town", "type": "text", "description": ""}]
+    plan("Note the town of each client", "", {}, "--dry", job="each", fields=fields)
+    sent = (f"[{own['role']}]\n{own['content']}\n" for one in model.requests for own in one["messages"])
+    assert "".join(dict.fromkeys(sent)) == golden.out["prompts"]
