@@ -65,6 +65,16 @@ def borne_out(picked: Sequence[Source], sources: Sequence[Source], named: Named)
     return [*picked[:1], *others]
 
 
+def with_named_columns(picked: Sequence[Source], sources: Sequence[Source], named: Named) -> list[Source]:
+    """With a table that shares a key with the picks, if it alone has something that the need names."""
+    spoken, picks = stems(named.rest), list(picked)
+    for source in (source for source in sources if source.is_table and source not in picked):
+        is_related = any(source.path in pick.related or pick.path in source.related for pick in picked)
+        if is_related and _goes_with(source, picks, spoken, by_key=False):
+            picks.append(source)
+    return picks
+
+
 def chosen(picked: Sequence[Source], named: Named) -> tuple[str, ...]:
     """The named files and the picks, less any that another pick holds."""
     if picked and picked[0].path == NO_MAILBOX:

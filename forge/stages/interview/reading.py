@@ -3,7 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from orkeon.forge.answer_schemas import choice, choices
-from orkeon.forge.stages.interview.choosing import NO_MAILBOX, beyond_doubt, borne_out, candidates, chosen
+from orkeon.forge.stages.interview.choosing import (
+    NO_MAILBOX,
+    beyond_doubt,
+    borne_out,
+    candidates,
+    chosen,
+    with_named_columns,
+)
 from orkeon.forge.stages.interview.clauses import checkable_ending, clauses, without
 from orkeon.forge.stages.interview.file_names import named_in
 from orkeon.forge.stages.interview.parts import Parts, read_parts
@@ -14,9 +21,10 @@ from orkeon.grammar.frozen import frozen
 from orkeon.grammar.ir import JobKind
 from orkeon.grammar.paths import WORKSPACE
 from orkeon.grammar.references import urls
+from orkeon.grammar.words import words
 from orkeon.rules.catalogue import suffix
-from orkeon.rules.mentions import Mentions
-from orkeon.rules.planning import speaks_of
+from orkeon.rules.mentions import BLANK, EVERYDAY_WORDS, Mentions
+from orkeon.rules.planning import phrases, speaks_of
 from orkeon.runtime.models.base import Model
 
 # A small model chooses better among verbs than among the IR's names.
@@ -63,7 +71,11 @@ def read_need(
         # Each row of one table is read on its own, so a second table would go unused.
         if answer.get("job") == "extract" and picked and picked[0].is_table:
             picked = picked[:1]
-        settled = chosen(borne_out(picked, sources, named) if small else picked, named)
+        if small:
+            picked = borne_out(picked, sources, named)
+        if small and answer.get("job") == "calculate":
+            picked = with_named_columns(picked, sources, named)
+        settled = chosen(picked, named)
     paths = tuple(path for path in settled if path != NO_MAILBOX)
     job = JOBS[answer.get("job", "write")]
     if small:
@@ -75,6 +87,8 @@ def read_need(
     if job == "each":
         # "Pull the supplier out of each note" is the work itself.
         parts.actions = [action for action in parts.actions if not work.startswith(action)]
+    if job == "query":
+        parts.actions = [action for action in parts.actions if not _asks_for_rows(action, paths, survey)]
     if job != "writing":
         # In "the clients with at least 3 items", the ending picks rows and sets no limit on the result.
         parts.rules = [rule for rule in parts.rules if rule in clauses(need)]
@@ -108,12 +122,26 @@ def _as_worded(job: JobKind, work: str, files: Sequence[str], survey: Survey) ->
         is_question = job == "changes" and not speaks_of(Mentions(work), "news_word", "new_word")
         has_length = job == "each" and len(files) == 1 and checkable_ending(work)
         return "writing" if is_question or has_length else job
-    columns = [column for path in files for table in tables_of(path, survey) for column in table.columns]
+    tables = [table for path in files for table in tables_of(path, survey)]
+    columns = [column for table in tables for column in table.columns]
     said = Mentions(work).without(name for column in columns for name in (column.name, *column.values))
     # A date, or a figure for each group, is asked of the rows as they stand.
     is_reckoned = said.months or speaks_of(said, "today_word", "per_word", "count_word", "total_word")
+    # "Pull out the failed batches" picks rows, where there is no text to read.
+    is_picking = said.months or speaks_of(said, "today_word", "strict_word")
+    is_picking = is_picking or any(Mentions(work).names_value(v) for column in columns for v in column.values)
+    if job == "each" and is_picking and tables and not any(map(free_text, tables)):
+        return "query"
     is_news = len(files) == 1 and not is_reckoned and speaks_of(said, "change_word")
     return "changes" if job == "query" and is_news else job
+
+
+def _asks_for_rows(order: str, files: Sequence[str], survey: Survey) -> bool:
+    """A small model takes "get me the open sites", and the end of "the old and new rent", for actions."""
+    names = (name for path in files for table in tables_of(path, survey) for name in table.names)
+    rest, said = Mentions(order).without(names), " ".join(words(order))
+    is_request = any(said.startswith(f"{phrase} ") for phrase in phrases("request_word"))
+    return is_request or set(words(rest.text)) <= {*EVERYDAY_WORDS, BLANK}
 
 
 def _jobs(need: str, sources: Sequence[Source]) -> list[str]:

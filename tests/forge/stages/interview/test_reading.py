@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orkeon.forge.stages.interview.calendar import recurrences
-from orkeon.forge.stages.interview.choosing import borne_out
+from orkeon.forge.stages.interview.choosing import borne_out, with_named_columns
 from orkeon.forge.stages.interview.clauses import clauses, orders, sentences, without
 from orkeon.forge.stages.interview.doubts import doubts
 from orkeon.forge.stages.interview.file_names import Named
@@ -254,3 +254,27 @@ def test_a_list_stays_in_its_order(text, expected):
 def test_clauses_are_spans_of_the_text_and_lose_no_word(text):
     assert all(clause in text for clause in clauses(text))
     assert words(" ".join(clauses(text))) == words(text)
+
+
+def test_a_related_table_is_added_only_for_a_column_that_the_need_names():
+    sales = Source("/workspace/sales.csv", ("sales.csv",), "day, isbn, copies", ("/workspace/books.csv",))
+    books = Source("/workspace/books.csv", ("books.csv",), "isbn, series, pages")
+    for need, expected in (("copies per series", [sales, books]), ("copies per day", [sales])):
+        assert with_named_columns([sales], [sales, books], Named((), (), need)) == expected
+
+
+def test_rows_that_are_picked_by_a_value_need_no_reader(read):
+    log = "batch,operator,result\n" + "".join(
+        f"B{n},Kit Wyke,{('passed', 'failed')[n % 2]}\n" for n in range(30)
+    )
+    need = "Pull out the failed batches"
+    heard = {f"Files:\n- log.csv: batch, operator, result\nRequest: {need}": {"job": "extract"}}
+    assert read(need, {"log.csv": log}, heard=heard).job == "query"
+    assert read.model.requests[-1].messages[1].text in heard
+
+
+def test_a_part_of_the_question_is_no_action(read):
+    orders = ("Get me the invoices with the old", "new amount", "pay each client")
+    heard = {order: {"role": "act"} for order in orders}
+    reading = read(" and ".join(orders), {"invoices.csv": INVOICES}, heard=heard)
+    assert reading.parts.actions == ["pay each client"]
