@@ -27,7 +27,7 @@ class Result:
         return not self.day1 and not self.day2
 
 
-def attempt(job: Path, user: User) -> Result:
+def attempt(job: Path, user: User, changes: list[str]) -> Result:
     def scored(day: int, output: Path) -> list[str]:
         files = sorted(output.glob("*"))
         return (
@@ -35,7 +35,7 @@ def attempt(job: Path, user: User) -> Result:
         )
 
     shutil.copytree(job / "day1", user.folder / "in", copy_function=shutil.copyfile)
-    conforming, seconds = user.forge((job / "need.txt").read_text("utf-8").strip())
+    conforming, seconds = user.forge((job / "need.txt").read_text("utf-8").strip(), changes)
     if not user.promote():
         return Result(job.name, seconds, conforming, ["not promoted"], [], 0)
     trial = json.loads((user.session / "verdict.json").read_bytes())["run"]
@@ -59,16 +59,19 @@ def main(jobs: str, work: Path, only: str, flags: tuple[str, ...]) -> None:
 
     Other flags, such as --provider local, go to the forge.
     """
-    source = Path(jobs).resolve()
+    source, changes = Path(jobs).resolve(), {}
     if not source.is_dir():
-        source = work / "jobs"
-        for job in import_module(f"office.{jobs}").JOBS:
+        source, module = work / "jobs", import_module(f"office.{jobs}")
+        # What the user asks for in words, once they have seen a job's first result.
+        changes = getattr(module, "CHANGES", {})
+        for job in module.JOBS:
             shutil.rmtree(source / job.name, ignore_errors=True)
             job.write(source / job.name)
     results = []
     for need in sorted(source.glob("*/need.txt")):
         if re.search(only, need.parent.name):
-            results.append(result := attempt(need.parent, User(work / need.parent.name, flags)))
+            user = User(work / need.parent.name, flags)
+            results.append(result := attempt(need.parent, user, changes.get(need.parent.name, [])))
             verdict = "conforming" if result.conforming else "unverified"
             wrong = "; ".join([*result.day1[:2], *result.day2[:2]])
             click.echo(f"{result.name}: {wrong or 'right'}, {verdict}, {result.seconds:.0f} s")

@@ -1,292 +1,307 @@
 """Jobs that the planner was tuned on."""
 
-from itertools import product
+from datetime import timedelta
+from decimal import Decimal
 
-from office.job import (
-    TODAY,
-    Answer,
-    Job,
-    day,
-    grouped,
-    having,
-    mean,
-    money,
-    only,
-    per,
-    summed,
-    top,
-    total,
-    where,
-)
+from office.job import TODAY, Answer, Job, day, grouped, having, mean, money, only, per, summed, top, total
+
+
+def sheet(name, count):
+    return lambda row: lambda dice: {name: [row(dice, n) for n in range(count)]}
+
+
+def best(rows, by, who, figure, pick):
+    won = [pick(own, key=lambda r: r[figure]) for own in grouped(rows, by).values()]
+    losers = {r[who] for r in rows} - {r[who] for r in won}
+    return Answer([[r[by], r[who], r[figure]] for r in won], sorted(losers))
+
+
+def with_total(rows, keep, name, figure, order):
+    answer = only(rows, keep, name, order=order)
+    answer.figures = [total(filter(keep, rows), figure)]
+    return answer
+
+
+def monthly(rows, when, *columns):
+    return Answer([[total(own, *columns)] for own in grouped(rows, lambda r: f"{r[when]:%Y%m}").values()])
+
+
+def joined(rows, others, key):
+    known = {r[key]: r for r in others}
+    return [known[r[key]] | r for r in rows]
+
 
 PEOPLE = [
-    " ".join(pair)
-    for pair in product(("Greta", "Hamid", "Ilona", "Jules", "Kenji"), ("Lowe", "Marsh", "Nadel", "Ortiz"))
+    f"{a} {b}" for a in ("Ada", "Bram", "Cleo", "Dev", "Esme") for b in ("Korr", "Lusk", "Moyle", "Nye")
 ]
-TOWNS = ["Bristol", "Cardiff", "Dundee", "Exeter"]
+CLIENTS = [
+    f"{a} {b}" for a in ("Cabinet", "Studio", "Groupe") for b in ("Orvel", "Pradix", "Sauvel", "Tilmo")
+]
 
 
-def rentals(dice):
+@sheet("consignments.csv", 860)
+def freight(dice, n):
     return {
-        "rentals.csv": [
-            {
-                "Agreement": f"RA-{n + 700}",
-                "Hirer": dice.choice(PEOPLE),
-                "Branch": dice.choice(TOWNS),
-                "Days": dice.randint(1, 21),
-                "Daily rate": money(dice, 20, 140),
-                "Return by": day(dice, -25, 40),
-                "State": dice.choice(["returned", "returned", "on hire"]),
-            }
-            for n in range(380)
-        ]
+        "Consignment": f"CN{n + 41000}",
+        "Dispatched": day(dice, -300, -1),
+        "Haulier": dice.choice(["Brindle Haulage", "Corvo Freight", "Dunlin Express", "Ferrow Lines"]),
+        "Depot": dice.choice(["Swindon", "Carlisle", "Ipswich", "Telford", "Goole"]),
+        "Pallets": dice.randint(1, 26),
+        "Freight cost": money(dice, 70, 1900),
+        "Condition": dice.choice(["Intact", "Intact", "Damaged"]),
     }
 
 
-def calls(dice):
+@sheet("expense_claims.csv", 380)
+def claims(dice, n):
+    who = dice.randrange(20)
     return {
-        "calls.csv": [
-            {
-                "call_id": f"CL{n + 10000}",
-                "date": day(dice, -100, 0),
-                "adviser": dice.choice(PEOPLE[:7]),
-                "topic": dice.choice(["billing", "delivery", "faults"]),
-                "minutes": dice.randint(1, 55),
-                "resolved": dice.choice(["yes", "yes", "yes", "no"]),
-            }
-            for n in range(1400)
-        ]
+        "Claim no": f"EC-{n + 7000}",
+        "Submitted": TODAY - timedelta(1 + n * 37 % 401),
+        "Employee": PEOPLE[who],
+        "Department": ["Marketing", "Legal", "Engineering", "Purchasing"][who % 4],
+        "Type": dice.choice(["Hotel", "Rail", "Meals", "Mileage"]),
+        "Amount": money(dice, 8, 950),
+        "Status": dice.choice(["Approved", "Approved", "Approved", "Pending", "Rejected"]),
     }
 
 
-def books(dice):
-    titles = [
+@sheet("projects.csv", 90)
+def projects(dice, n):
+    budget = money(dice, 6000, 80000)
+    return {
+        "project": f"PRJ-{n + 210}",
+        "manager": dice.choice(PEOPLE[:6]),
+        "start_date": day(dice, -500, -60),
+        "sector": dice.choice(["Retail", "Housing", "Schools"]),
+        "budget": budget,
+        "actual_cost": budget + money(dice, -5000, 1800),
+    }
+
+
+def school(dice):
+    pupils = [
         {
-            "isbn": f"BK-{n + 100}",
-            "publisher": dice.choice(["Quarto", "Faber", "Virago"]),
-            "price": money(dice, 6, 40),
+            "Pupil ID": f"PU{n + 500}",
+            "Instrument": dice.choice(["Cello", "Flute", "Piano", "Drums", "Guitar"]),
+            "Level": dice.choice(["Beginner", "Intermediate", "Advanced"]),
+            "Enrolled": day(dice, -900, -200),
+            "Town": dice.choice(["Frome", "Wells", "Bruton"]),
         }
-        for n in range(120)
+        for n in range(85)
     ]
+    taught = dice.sample(pupils, 74)
+    lessons = [
+        {
+            "Lesson": f"LS{n + 9000}",
+            "Date": day(dice, -190, -1),
+            "Pupil ID": dice.choice(taught)["Pupil ID"],
+            "Teacher": dice.choice(PEOPLE[10:15]),
+            "Minutes": dice.choice([30, 45, 60]),
+            "Fee": money(dice, 16, 58),
+        }
+        for n in range(1100)
+    ]
+    return {"pupils.csv": pupils, "lessons.csv": lessons}
+
+
+def rents(dice):
+    old = [
+        {
+            "Flat": f"FL-{n + 100}",
+            "Building": dice.choice(["Heron Court", "Mill Yard", "Quay House"]),
+            "Bedrooms": dice.randint(1, 4),
+            "Furnished": dice.choice(["Yes", "No"]),
+            "Rent": money(dice, 620, 1900),
+        }
+        for n in range(110)
+    ]
+    new = [r | {"Rent": r["Rent"] + dice.choice([-25, 0, 15, 30, 45, 60, 90, 130])} for r in old]
+    return {"rents_2025.csv": old, "rents_2026.csv": dice.sample(new, len(new))}
+
+
+@sheet("commandes_traiteur.csv", 720)
+def traiteur(dice, n):
     return {
-        "titles.csv": titles,
-        "till.csv": [
-            {
-                "sold_on": day(dice, -60, 0),
-                "isbn": dice.choice(titles[:105])["isbn"],
-                "copies": dice.randint(1, 4),
-            }
-            for _ in range(1100)
-        ],
+        "N° commande": f"CT{n + 3000}",
+        "Date": day(dice, -310, -1),
+        "Client": dice.choice(CLIENTS),
+        "Formule": dice.choice(["Buffet", "Cocktail", "Plateau repas", "Brunch"]),
+        "Quantité": dice.randint(6, 90),
+        "Prix unitaire": money(dice, 9, 42),
+        "Mode de remise": dice.choice(["Livraison", "Retrait"]),
     }
 
 
-def payroll(dice):
+@sheet("devis_impression.csv", 96)
+def devis(dice, n):
     return {
-        "payroll.csv": [
-            {
-                "Employee": name,
-                "Department": dice.choice(["Kitchen", "Reception", "Cleaning"]),
-                "Contract hours": dice.choice([80, 120, 150]),
-                "Worked hours": dice.randint(70, 170),
-                "Gross pay": money(dice, 900, 3400),
-            }
-            for name in PEOPLE
-        ]
+        "Support": ["Affiche", "Brochure", "Dépliant", "Catalogue", "Enveloppe", "Calendrier"][n % 6],
+        "Imprimeur": ["Encre", "Presse", "Atelier", "Typo"][n // 24]
+        + [" Valcor", " Brunel", " Osmane", " Kervel"][n // 6 % 4],
+        "Reçu le": day(dice, -40, -1),
+        "Prix": money(dice, 180, 1400),
+        "Délai (jours)": dice.randint(2, 20),
     }
 
 
-def quotes(dice):
+@sheet("prets_materiel.csv", 390)
+def prets(dice, n):
     return {
-        "freight_quotes.csv": [
-            {"Destination": town, "Haulier": haulier, "Quote (EUR)": money(dice, 150, 900)}
-            for town in (*TOWNS, "Falkirk", "Grimsby", "Hull")
-            for haulier in ("Atlas", "Borden", "Carver", "Drayton")
-        ]
+        "Prêt": f"PM-{n + 1200}",
+        "Date de sortie": TODAY - timedelta(1 + n * 53 % 397),
+        "Association": dice.choice(["Les Lucioles", "Tempo Vif", "Cap Rando", "Scène Bleue"]),
+        "Matériel": dice.choice(["Barnum", "Sono", "Estrade", "Projecteur"]),
+        "Caution": money(dice, 40, 600) // 4 * 4 + Decimal(n).scaleb(-2),
+        "Rendu": dice.choice(["Oui", "Oui", "Non"]),
+        "Jours prévus": dice.randint(2, 12),
     }
 
 
-def colis(dice):
-    return {
-        "colis.csv": [
-            {
-                "Suivi": f"CO{n + 5000}",
-                "Expédié le": day(dice, -130, 0),
-                "Destination": dice.choice(["France", "Belgique", "Suisse"]),
-                "Poids": money(dice, 1, 30),
-                "Statut": dice.choice(["Livré", "Livré", "Livré", "En transit", "Perdu"]),
-            }
-            for n in range(520)
-        ]
-    }
-
-
-def cantine(dice):
-    pupils = [{"Élève": name, "Classe": dice.choice(["CP", "CE1", "CM2"])} for name in PEOPLE]
-    return {
-        "eleves.csv": pupils,
-        "paiements.csv": [
-            {"Reçu": f"RC-{n + 10}", "Élève": pupil["Élève"], "Somme": money(dice, 15, 90)}
-            for n, pupil in enumerate(dice.sample(pupils, 15) * 2)
-        ],
-    }
-
-
-def contrats(dice):
-    return {
-        "contrats.csv": [
-            {
-                "Contrat": f"CT-{n + 200}",
-                "Agence": dice.choice(["Nancy", "Metz", "Reims"]),
-                "Prime annuelle": money(dice, 200, 4000),
-                "Date de fin": day(dice, -15, 350),
-            }
-            for n in range(300)
-        ]
-    }
-
-
-def _worth(titles, sold):
-    return sum(title["price"] * total(having(sold, "isbn", title["isbn"]), "copies") for title in titles)
+def _dearer(old, new):
+    pairs = joined(new, [{"Flat": r["Flat"], "Was": r["Rent"]} for r in old], "Flat")
+    return only(pairs, lambda r: r["Rent"] - r["Was"] > 75, "Flat", "Was", "Rent")
 
 
 JOBS = [
     Job(
-        "overdue-hires",
-        "Each morning, the rentals still on hire that are past their return date",
-        rentals,
-        lambda rows: only(rows, lambda r: r["State"] == "on hire" and r["Return by"] < TODAY, "Agreement"),
-    ),
-    Job(
-        "branch-takings",
-        "How much does each branch earn from rentals?",
-        rentals,
-        lambda rows: per(rows, "Branch", summed("Days", "Daily rate")),
-    ),
-    Job(
-        "long-hires",
-        "List the Cardiff rentals of at least 18 days",
-        rentals,
-        lambda rows: only(rows, lambda r: r["Branch"] == "Cardiff" and r["Days"] >= 18, "Agreement"),
-    ),
-    Job(
-        "unresolved-calls",
-        "Number of unresolved calls by topic",
-        calls,
-        lambda rows: per(having(rows, "resolved", "no"), "topic", len),
-    ),
-    Job(
-        "call-length",
-        "How long is the average call for each adviser?",
-        calls,
-        lambda rows: per(rows, "adviser", mean("minutes")),
-    ),
-    Job(
-        "october-billing",
-        "Total minutes spent on billing calls in October",
-        calls,
-        lambda rows: Answer(
-            [[total([r for r in having(rows, "topic", "billing") if r["date"].month == 10], "minutes")]]
+        "a01",
+        "I need the pending claims, oldest at the top, and what they add up to",
+        claims,
+        lambda rows: with_total(
+            rows, lambda r: r["Status"] == "Pending", "Claim no", "Amount", lambda r: r["Submitted"]
         ),
     ),
     Job(
-        "busiest-advisers",
-        "Show the two advisers with the most minutes on calls",
-        calls,
-        lambda rows: top(per(rows, "adviser", summed("minutes")), 2),
+        "a02",
+        "Every Friday, total freight cost by haulier please",
+        freight,
+        lambda rows: per(rows, "Haulier", summed("Freight cost")),
     ),
     Job(
-        "unsold-titles",
-        "Which titles have not sold at all?",
-        books,
-        lambda titles, sold: only(titles, lambda r: not having(sold, "isbn", r["isbn"]), "isbn"),
+        "a03",
+        "Number of damaged consignments at each depot",
+        freight,
+        lambda rows: per(having(rows, "Condition", "Damaged"), "Depot", len),
     ),
     Job(
-        "publisher-sales",
-        "Give me the sales value for each publisher",
-        books,
-        lambda titles, sold: per(titles, "publisher", lambda own: _worth(own, sold)),
+        "a04",
+        "How many pallets did we dispatch each month?",
+        freight,
+        lambda rows: monthly(rows, "Dispatched", "Pallets"),
     ),
     Job(
-        "overtime",
-        "Who worked more than their contract hours?",
-        payroll,
-        lambda rows: only(rows, lambda r: r["Worked hours"] > r["Contract hours"], "Employee"),
+        "a05",
+        "The 4 employees with the highest total of approved claims, with the amount for each",
+        claims,
+        lambda rows: top(per(having(rows, "Status", "Approved"), "Employee", summed("Amount")), 4),
     ),
     Job(
-        "wage-bill",
-        "I want the wage bill by department, with the total",
-        payroll,
-        lambda rows: per(rows, "Department", summed("Gross pay")),
+        "a06",
+        "In each department, who put in the largest single claim and how much was it?",
+        claims,
+        lambda rows: best(rows, "Department", "Employee", "Amount", max),
     ),
     Job(
-        "cheapest-haulier",
-        "Tell me the cheapest haulier for every destination",
-        quotes,
-        lambda rows: Answer(
-            [
-                [town, min(own, key=lambda r: r["Quote (EUR)"])["Haulier"]]
-                for town, own in grouped(rows, "Destination").items()
-            ]
+        "a07",
+        "Flag the projects whose actual cost is over budget",
+        projects,
+        lambda rows: only(rows, lambda r: r["actual_cost"] > r["budget"], "project"),
+    ),
+    Job(
+        "a08",
+        "What's the combined budget of each manager's projects?",
+        projects,
+        lambda rows: per(rows, "manager", summed("budget")),
+    ),
+    Job(
+        "a09",
+        "Which pupils have never had a lesson?",
+        school,
+        lambda pupils, given: only(
+            pupils, lambda r: not having(given, "Pupil ID", r["Pupil ID"]), "Pupil ID"
         ),
     ),
     Job(
-        "regular-hirers",
-        "Hirers with more than 22 rentals",
-        rentals,
-        lambda rows: where(per(rows, "Hirer", len), lambda count: count > 22),
+        "a10",
+        "On the 1st of every month, add up all the lesson fees to date by instrument",
+        school,
+        lambda pupils, given: per(joined(given, pupils, "Pupil ID"), "Instrument", summed("Fee")),
     ),
     Job(
-        "colis-perdus",
-        "Combien de colis perdus pour chaque destination ?",
-        colis,
-        lambda rows: per(having(rows, "Statut", "Perdu"), "Destination", len),
-        french=True,
+        "a11",
+        "Flats where the rent rose by more than 75 from 2025 to 2026, with the old and new rent",
+        rents,
+        _dearer,
     ),
     Job(
-        "colis-bloques",
-        "Tous les matins, les colis en transit depuis plus de 90 jours",
-        colis,
+        "a12",
+        "Show consignments from Goole that cost over 1,500, most expensive first",
+        freight,
         lambda rows: only(
-            rows, lambda r: r["Statut"] == "En transit" and (TODAY - r["Expédié le"]).days > 90, "Suivi"
+            rows,
+            lambda r: r["Depot"] == "Goole" and r["Freight cost"] > 1500,
+            "Consignment",
+            order=lambda r: -r["Freight cost"],
+        ),
+    ),
+    Job(
+        "a13",
+        "How many lessons has each teacher given to beginners?",
+        school,
+        lambda pupils, given: per(
+            having(joined(given, pupils, "Pupil ID"), "Level", "Beginner"), "Teacher", len
+        ),
+    ),
+    Job(
+        "a14",
+        "Tous les lundis, le chiffre d'affaires de chaque formule",
+        traiteur,
+        lambda rows: per(rows, "Formule", summed("Quantité", "Prix unitaire")),
+        french=True,
+    ),
+    Job(
+        "a15",
+        "Nos 3 plus gros clients en chiffre d'affaires, avec le montant",
+        traiteur,
+        lambda rows: top(per(rows, "Client", summed("Quantité", "Prix unitaire")), 3),
+        french=True,
+    ),
+    Job(
+        "a16",
+        "Donne-moi la quantité totale de buffets commandés, mois par mois",
+        traiteur,
+        lambda rows: monthly(having(rows, "Formule", "Buffet"), "Date", "Quantité"),
+        french=True,
+    ),
+    Job(
+        "a17",
+        "Pour chaque support, quel imprimeur est le moins cher et à quel prix ?",
+        devis,
+        lambda rows: best(rows, "Support", "Imprimeur", "Prix", min),
+        french=True,
+    ),
+    Job(
+        "a18",
+        "Liste des prêts pas encore rendus, du plus ancien au plus récent, avec le total des cautions",
+        prets,
+        lambda rows: with_total(
+            rows, lambda r: r["Rendu"] == "Non", "Prêt", "Caution", lambda r: r["Date de sortie"]
         ),
         french=True,
     ),
     Job(
-        "poids-suisse",
-        "Quel est le poids total expédié en Suisse ?",
-        colis,
-        lambda rows: Answer([[total(having(rows, "Destination", "Suisse"), "Poids")]]),
+        "a19",
+        "Combien de prêts a-t-on faits à chaque association ?",
+        prets,
+        lambda rows: per(rows, "Association", len),
         french=True,
     ),
     Job(
-        "sans-paiement",
-        "Les élèves pour lesquels il n'y a aucun paiement",
-        cantine,
-        lambda pupils, paid: only(pupils, lambda r: not having(paid, "Élève", r["Élève"]), "Élève"),
-        french=True,
-    ),
-    Job(
-        "encaisse-par-classe",
-        "Fais la somme des paiements par classe",
-        cantine,
-        lambda pupils, paid: per(
-            pupils, "Classe", lambda own: sum(total(having(paid, "Élève", r["Élève"]), "Somme") for r in own)
-        ),
-        french=True,
-    ),
-    Job(
-        "fins-de-contrat",
-        "Quels contrats se terminent dans les 30 prochains jours ?",
-        contrats,
-        lambda rows: only(rows, lambda r: 0 <= (r["Date de fin"] - TODAY).days <= 30, "Contrat"),
-        french=True,
-    ),
-    Job(
-        "grosses-primes",
-        "Les dix contrats dont la prime est la plus élevée",
-        contrats,
-        lambda rows: top(per(rows, "Contrat", summed("Prime annuelle")), 10),
+        "a20",
+        "Je voudrais le prix moyen des devis par support",
+        devis,
+        lambda rows: per(rows, "Support", mean("Prix")),
         french=True,
     ),
 ]

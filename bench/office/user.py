@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from office.job import TODAY
@@ -29,17 +30,21 @@ class User:
     def session(self) -> Path:
         return next((self.folder / ".orkeon/forge").glob("[!.]*"), self.folder)
 
-    def forge(self, need: str) -> tuple[bool, float]:
+    def forge(self, need: str, changes: Sequence[str] = ()) -> tuple[bool, float]:
         """Whether it conformed, and the seconds that it took. One that did not is accepted on sight."""
         started = time.monotonic()
-        status = self.type("orkeon", "forge", need, "--read", "in", "--auto", *self.flags).returncode
-        seconds = time.monotonic() - started
-        if status and (self.session / "verdict.json").exists():
-            accept = json.dumps({"kind": "decision.made", "value": "accept"})
+        # A team that is to be changed stops before its trial, or it would be accepted as it is.
+        flags = (*self.flags, "--dry") if changes else self.flags
+        conforms = self.type("orkeon", "forge", need, "--read", "in", "--auto", *flags).returncode == 0
+        seconds, verdict = time.monotonic() - started, self.session / "verdict.json"
+        if changes or (not conforms and verdict.exists()):
+            decisions = [*({"value": "refine", "remark": change} for change in changes), {"value": "accept"}]
+            lines = "".join(json.dumps({"kind": "decision.made", **one}) + "\n" for one in decisions)
             self.type(
-                "orkeon", "forge", "resume", self.session.name, "--events", "jsonl", stdin=f"{accept}\n"
+                "orkeon", "forge", "resume", self.session.name, "--events", "jsonl", *self.flags, stdin=lines
             )
-        return status == 0, seconds
+            conforms = verdict.exists() and json.loads(verdict.read_bytes())["passing"]
+        return conforms, seconds
 
     def promote(self) -> bool:
         return self.type("orkeon", "forge", "promote", self.session.name, "--to", "team").returncode == 0
