@@ -175,7 +175,7 @@ files: |
   ==> FORGE.md
   # Extraire la facture
 
-  Générée par Orkeon Forge 0.3.0.
+  Générée par Orkeon Forge 0.4.0.
 
   ## Objectif
 

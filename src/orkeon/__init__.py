@@ -1,3 +1,3 @@
 """Orkeon Forge: a compiler toolchain for teams of AI agents."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
