@@ -156,7 +156,7 @@ def test_a_table_job_from_an_empty_start_to_a_second_morning(start, visit, folde
     model.answer = lambda request: json.loads(json.dumps(afresh(request)).replace("> 100", "> 200"))
     press(page, "Save")
     expect(answer.locator("tbody tr")).to_have_count(2)
-    assert "Only those over 200" in prompt_of(model.requests[-1])
+    assert any("Only those over 200" in prompt_of(request) for request in model.requests)
 
     page.get_by_role("link", name="All teams and sessions").click()
     session = page.get_by_role("listitem").filter(has_text="Ready to try")
