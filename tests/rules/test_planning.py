@@ -300,3 +300,9 @@ def test_the_words_of_an_idiom_ask_for_nothing_alone(need, sql):
         Column("montant", "decimal"),
     )
     assert objections(need, [TableStep("ventes", "", columns=columns)], f"SELECT {sql}") == ()
+
+
+def test_what_is_owed_is_no_guess_once_the_need_names_the_status():
+    sql = "SELECT * FROM sales WHERE state = 'shipped'"
+    assert doubts("List the shipped sales, with the total owed", [SALES], sql, ["state"]) == ()
+    assert doubts("List the sales, with the total owed", [SALES], sql, ["state"])
