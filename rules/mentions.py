@@ -26,7 +26,7 @@ _BOTH = re.compile(
     r"\b(avec|et|with|and|montre|show) (les deux|the two)(?! (plus|moins|\w+est)\b)", re.IGNORECASE
 )
 # It stands for words that are taken out, so that their neighbours do not form a phrase.
-BLANK = "x"
+_BLANK = "x"
 EVERYDAY_WORDS = frozenset(map(folded, COMMON_WORDS["en"] | COMMON_WORDS["fr"]))
 
 
@@ -84,7 +84,7 @@ class Mentions:
             if parts := words(phrase):
                 # A column of what was "counted" also accounts for "the count".
                 parts[-1] = re.sub(r"(?<=\w{4})ed$", "(?:ed)?", parts[-1])
-                left = re.sub(r"(?<![^\W_])" + r"[\W_]+".join(parts) + r"e?s?(?![^\W_])", f" {BLANK} ", left)
+                left = re.sub(r"(?<![^\W_])" + r"[\W_]+".join(parts) + r"e?s?(?![^\W_])", f" {_BLANK} ", left)
         return Mentions(left)
 
     def after(self, phrase: str) -> "Mentions":
@@ -106,6 +106,11 @@ class Mentions:
         return any(
             named in self.days for named in ((day.year, day.month, day.day), (None, day.month, day.day))
         )
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether only everyday words are left."""
+        return set(self._words) <= {*EVERYDAY_WORDS, _BLANK}
 
     @cached_property
     def days(self) -> tuple[Day, ...]:

@@ -15,7 +15,7 @@ from orkeon.grammar.paths import OUTPUT
 from orkeon.grammar.phrases.criteria import json_keys
 from orkeon.grammar.words import words
 from orkeon.rules.catalogue import suffix
-from orkeon.rules.mentions import BLANK, EVERYDAY_WORDS, Mentions
+from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import phrases, speaks_of
 
 _WITH_CHARTS = (".html", ".xlsx", ".docx")
@@ -61,7 +61,7 @@ def is_about_layout(change: str, columns: Sequence[str]) -> bool:
     rest = Mentions(change).without(
         [*formats, *totalled, *(phrase for name in lists for phrase in phrases(name))]
     )
-    return not speaks_of(rest, "negative_word") and set(words(rest.text)) <= {*EVERYDAY_WORDS, BLANK}
+    return not speaks_of(rest, "negative_word") and rest.is_idle
 
 
 def with_sections(step: ReportStep, sections: Sequence[Section]) -> ReportStep:

@@ -23,7 +23,7 @@ from orkeon.grammar.paths import WORKSPACE
 from orkeon.grammar.references import urls
 from orkeon.grammar.words import words
 from orkeon.rules.catalogue import suffix
-from orkeon.rules.mentions import BLANK, EVERYDAY_WORDS, Mentions
+from orkeon.rules.mentions import Mentions
 from orkeon.rules.planning import phrases, speaks_of
 from orkeon.runtime.models.base import Model
 
@@ -141,7 +141,7 @@ def _asks_for_rows(order: str, files: Sequence[str], survey: Survey) -> bool:
     names = (name for path in files for table in tables_of(path, survey) for name in table.names)
     rest, said = Mentions(order).without(names), " ".join(words(order))
     is_request = any(said.startswith(f"{phrase} ") for phrase in phrases("request_word"))
-    return is_request or set(words(rest.text)) <= {*EVERYDAY_WORDS, BLANK}
+    return is_request or rest.is_idle
 
 
 def _jobs(need: str, sources: Sequence[Source]) -> list[str]:
