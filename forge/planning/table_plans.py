@@ -16,7 +16,7 @@ from orkeon.forge.planning.planned_report import (
     retitled,
     with_sections,
 )
-from orkeon.forge.planning.queries.balance import balance_in
+from orkeon.forge.planning.queries.balance import balance_in, is_amount
 from orkeon.forge.planning.queries.candidates import Derived, Proposer
 from orkeon.forge.planning.queries.deriving import derive
 from orkeon.forge.planning.queries.revising import revise
@@ -25,7 +25,6 @@ from orkeon.grammar.ir import Crew, EachStep, QueryStep, ReportStep, Section, St
 from orkeon.grammar.sql import analyse
 from orkeon.grammar.steps import columns_of, inputs_of
 from orkeon.grammar.texts import Wording, joined, translated
-from orkeon.grammar.units import is_currency
 from orkeon.rules.mentions import Mentions
 from orkeon.rules.need_facts import is_reference
 from orkeon.rules.planning import speaks_of
@@ -123,10 +122,7 @@ def section_for(section: Section, crew: Crew, wish: str) -> Section:
     keys = [name for step in crew.steps if isinstance(step, TableStep) for name in step.row_key]
     measures = [one for one in columns if one.type in ("integer", "decimal") and not is_reference(one, keys)]
     numbers = {column.name: column for column in measures if column.unit != "%"}
-    amounts = [
-        name for name, column in numbers.items() if column.type == "decimal" or is_currency(column.unit)
-    ]
-    summable = amounts or list(numbers)
+    summable = [name for name, column in numbers.items() if is_amount(column)] or list(numbers)
     query = next(
         (step for step in crew.steps if isinstance(step, QueryStep) and step.key == section.step), None
     )

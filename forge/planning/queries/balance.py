@@ -11,7 +11,7 @@ from orkeon.forge.planning.queries.offered_conditions import PERIODS
 from orkeon.forge.planning.queries.table_summaries import Join, Shapes
 from orkeon.forge.planning.queries.tidying import laid_out
 from orkeon.grammar.frozen import frozen
-from orkeon.grammar.ir import QueryStep
+from orkeon.grammar.ir import Column, QueryStep
 from orkeon.grammar.texts import say
 from orkeon.grammar.units import is_currency
 from orkeon.grammar.words import words
@@ -82,7 +82,8 @@ def balance_in(shapes: Shapes, language: str, today: date) -> Balance | None:
         for part in parts:
             totals = _totals(shapes, join, part)
             # One whole number for each row is a second count of it, as in a stocktake, and no part of it.
-            if len(totals) == len(shapes.cells(join.many, part)) and not _is_money(other, part):
+            is_one_each = len(totals) == len(shapes.cells(join.many, part))
+            if is_one_each and not is_amount(other.columns[other.names.index(part)]):
                 continue
             for whole in wholes:
                 if _is_settled(shapes, join, whole, totals):
@@ -90,8 +91,7 @@ def balance_in(shapes: Shapes, language: str, today: date) -> Balance | None:
     return None
 
 
-def _is_money(table: Table, name: str) -> bool:
-    column = table.columns[table.names.index(name)]
+def is_amount(column: Column) -> bool:
     return column.type == "decimal" or is_currency(column.unit)
 
 

@@ -133,7 +133,8 @@ class Proposer:
             for sql, other in others.items()
             if counts[sql] == fewest
         }
-        return [other for other in ranks if ranks[other] == min(ranks.values())]
+        best = min(ranks.values(), default=None)
+        return [other for other in ranks if ranks[other] == best]
 
     def _picked(self, form: Form, better: list[Form]) -> Form:
         before = asdict(form)

@@ -70,8 +70,9 @@ def _names(said: Mentions, test: exp.Expr) -> bool:
 def _names_the_shape(said: Mentions, sql: str) -> bool:
     """As in "by month rather than by depot", or "the average, not the total"."""
     traits = QueryTraits(sql)
-    done = [words for operation, words in _OPERATIONS.items() if operation in traits.operations()]
-    periods = [f"{name.removeprefix('per ')}_name" for name in traits.operations() if name.startswith("per ")]
+    operations = set(traits.operations())
+    done = [cues for operation, cues in _OPERATIONS.items() if operation in operations]
+    periods = [f"{name.removeprefix('per ')}_name" for name in operations if name.startswith("per ")]
     return speaks_of(said, *done, *periods) or any(
         names_column(said, name) for name in traits.grouped_columns()
     )

@@ -83,7 +83,7 @@ class Shapes:
 
     def objections(self, sql: str, *, is_empty: bool = False) -> tuple[str, ...]:
         found = objections(self.need.text, self._steps, sql, is_empty=is_empty)
-        if self.earlier and parse_one(sql, read="duckdb") == parse_one(self.earlier, read="duckdb"):
+        if self.earlier and parse_one(sql, read="duckdb") == self._earlier_tree:
             found += (Wording("planning.unchanged"),)
         return tuple(reason for reason in found if reason not in self._inherited)
 
@@ -94,6 +94,10 @@ class Shapes:
     def doubts(self, sql: str) -> tuple[str, ...]:
         found = doubts(self.need.text, self._steps, sql, self._states)
         return tuple(reason for reason in found if reason not in self._inherited)
+
+    @cached_property
+    def _earlier_tree(self) -> exp.Expr:
+        return parse_one(self.earlier, read="duckdb")
 
     @cached_property
     def _inherited(self) -> set[str]:

@@ -69,8 +69,7 @@ def with_named_columns(picked: Sequence[Source], sources: Sequence[Source], name
     """With a table that shares a key with the picks, if it alone has something that the need names."""
     spoken, picks = stems(named.rest), list(picked)
     for source in (source for source in sources if source.is_table and source not in picked):
-        is_related = any(source.path in pick.related or pick.path in source.related for pick in picked)
-        if is_related and _goes_with(source, picks, spoken, by_key=False):
+        if _shares_a_key(source, picked) and _goes_with(source, picks, spoken, by_key=False):
             picks.append(source)
     return picks
 
@@ -87,9 +86,13 @@ def chosen(picked: Sequence[Source], named: Named) -> tuple[str, ...]:
     )
 
 
+def _shares_a_key(source: Source, others: Sequence[Source]) -> bool:
+    return any(source.path in other.related or other.path in source.related for other in others)
+
+
 def _goes_with(source: Source, main: Sequence[Source], spoken: set[str], *, by_key: bool = True) -> bool:
     """It shares a key with them, or the need speaks of something that it has and they lack."""
-    if by_key and any(source.path in other.related or other.path in source.related for other in main):
+    if by_key and _shares_a_key(source, main):
         return True
     # Two documents may both be "the quotes", but a second table must bring something new.
     covered = stems(" ".join(f"{other.label} {other.shape}" for other in main if other.is_table))
